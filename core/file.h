@@ -1,0 +1,22 @@
+/* Reading whole files, and working with their paths. */
+#ifndef NNL_CORE_FILE_H
+#define NNL_CORE_FILE_H
+
+#include "core/arena.h"
+
+typedef struct {
+    char *data; /* followed by a NUL */
+    size_t size;
+} nnl_bytes;
+
+/* Reads a file or pipe, and refuses one of more than `most_megabytes`. */
+nnl_status nnl_file_read(const char *path, size_t most_megabytes, nnl_bytes *bytes,
+                         nnl_arena *arena, nnl_error *err);
+
+/* `path` as written at `origin`: relative to the file that holds it. */
+const char *nnl_path_from(nnl_where origin, const char *path, nnl_arena *arena);
+
+/* "a/b.yaml" gives "b". */
+const char *nnl_path_stem(const char *path, nnl_arena *arena);
+
+#endif

@@ -1,0 +1,30 @@
+/* SplitMix64 (Steele, Lea and Flood 2014): a generator with one word of state. */
+#ifndef NNL_CORE_STEP_RANDOM_H
+#define NNL_CORE_STEP_RANDOM_H
+
+#include "core/step/real.h"
+#include <stdint.h>
+
+typedef struct {
+    uint64_t state;
+} nnl_rng;
+
+static inline uint64_t nnl_rng_next(nnl_rng *rng) {
+    uint64_t z = rng->state += 0x9E3779B97F4A7C15U;
+    z = (z ^ (z >> 30U)) * 0xBF58476D1CE4E5B9U;
+    z = (z ^ (z >> 27U)) * 0x94D049BB133111EBU;
+    return z ^ (z >> 31U);
+}
+
+/* An independent stream for each `label`; the parent does not move. */
+static inline nnl_rng nnl_rng_branch(nnl_rng parent, uint64_t label) {
+    nnl_rng mixed = {nnl_rng_next(&parent) ^ label};
+    return (nnl_rng){nnl_rng_next(&mixed)};
+}
+
+/* Uniform in [low, high). */
+static inline nnl_real nnl_rng_uniform(nnl_rng *rng, nnl_real low, nnl_real high) {
+    return low + (high - low) * ((nnl_real)(nnl_rng_next(rng) >> 11U) * 0x1p-53);
+}
+
+#endif

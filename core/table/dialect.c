@@ -1,0 +1,173 @@
+#include "core/table/dialect.h"
+
+#include "core/text.h"
+#include <string.h>
+
+enum { SAMPLE_ROWS = 400, SAMPLE_CELLS = 100000 };
+
+typedef struct {
+    char separator;
+    nnl_cells rows[SAMPLE_ROWS];
+    size_t count, cells;
+    size_t digits; /* in cells that are numbers: the right separator finds the most */
+    nnl_arena *arena;
+} sample;
+
+static bool keep_row(void *context, const nnl_cells *row) {
+    sample *self = context;
+    nnl_cell *cells = NNL_COPY(self->arena, nnl_cell, row->cells, row->count);
+    for (size_t i = 0; i < row->count; i++) {
+        cells[i].text = nnl_format(self->arena, "%s", cells[i].text);
+    }
+    self->rows[self->count++] = (nnl_cells){cells, row->count, row->line};
+    self->cells += row->count;
+    return self->count < SAMPLE_ROWS && self->cells < SAMPLE_CELLS;
+}
+
+static nnl_cell_kind kind_at(const nnl_cells *row, size_t column) {
+    return column < row->count ? row->cells[column].kind : NNL_CELL_EMPTY;
+}
+
+/* The later half of the sample is taken as data: a title, however long, lies above it. */
+static size_t body_start(const sample *self) {
+    return self->count / 2;
+}
+
+static sample *take_sample(nnl_bytes text, char separator, nnl_arena *arena) {
+    sample *self = NNL_NEW(arena, sample, 1);
+    self->separator = separator;
+    self->arena = arena;
+    nnl_rows_visit(text.data, text.size, separator, keep_row, self, arena);
+    for (size_t i = body_start(self); i < self->count; i++) {
+        for (size_t j = 0; j < self->rows[i].count; j++) {
+            const nnl_cell *cell = &self->rows[i].cells[j];
+            for (const char *c = cell->text; cell->kind == NNL_CELL_NUMBER && *c; c++) {
+                self->digits += nnl_is_digit(*c);
+            }
+        }
+    }
+    return self;
+}
+
+typedef struct {
+    size_t count, n_numeric;
+    nnl_cell_kind kinds[NNL_MOST_COLUMNS + 1];
+} shape;
+
+static size_t count_kind(const nnl_cells *row, nnl_cell_kind kind) {
+    size_t count = 0;
+    for (size_t j = 0; j < row->count; j++) {
+        count += row->cells[j].kind == kind;
+    }
+    return count;
+}
+
+/* What each column mostly holds, in rows that have numbers. */
+static void find_shape(const sample *self, shape *found) {
+    int lead[NNL_MOST_COLUMNS + 1] = {0}; /* numbers less texts */
+    bool used[NNL_MOST_COLUMNS + 1] = {0};
+    for (size_t i = body_start(self); i < self->count; i++) {
+        const nnl_cells *row = &self->rows[i];
+        const bool has_numbers = count_kind(row, NNL_CELL_NUMBER) > 0 && !nnl_row_is_comment(row);
+        for (size_t j = 0; has_numbers && j < row->count; j++) {
+            lead[j] += (kind_at(row, j) == NNL_CELL_NUMBER) - (kind_at(row, j) == NNL_CELL_TEXT);
+            used[j] |= kind_at(row, j) != NNL_CELL_EMPTY;
+            found->count = j < found->count ? found->count : j + 1;
+        }
+    }
+    for (size_t j = 0; j < found->count; j++) {
+        found->kinds[j] = !used[j]       ? NNL_CELL_EMPTY
+                          : lead[j] >= 0 ? NNL_CELL_NUMBER
+                                         : NNL_CELL_TEXT;
+        found->n_numeric += found->kinds[j] == NNL_CELL_NUMBER;
+    }
+}
+
+static bool is_data(const nnl_cells *row, const shape *data) {
+    size_t numbers = 0;
+    for (size_t j = 0; j < data->count; j++) {
+        if (kind_at(row, j) == NNL_CELL_TEXT && data->kinds[j] != NNL_CELL_TEXT) {
+            return false;
+        }
+        numbers += kind_at(row, j) == NNL_CELL_NUMBER;
+    }
+    return 2 * numbers > data->n_numeric && !nnl_row_is_comment(row);
+}
+
+/* A header labels every column of numbers, or all but the first, which may be an index. */
+static bool is_header(const nnl_cells *row, const shape *data) {
+    for (size_t j = 1; j < data->count; j++) {
+        if (data->kinds[j] == NNL_CELL_NUMBER && (j >= row->count || !*row->cells[j].text)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool is_units(const nnl_cells *row, const nnl_cells *above, const shape *data) {
+    const size_t longest_unit = 12;
+    for (size_t j = 0; j < row->count; j++) {
+        const char *text = row->cells[j].text;
+        if (strlen(text) > longest_unit || (data->count == 1 && !strpbrk(text, "(["))) {
+            return false;
+        }
+    }
+    return is_header(above, data) && above->count >= row->count && !nnl_row_is_comment(above);
+}
+
+static nnl_dialect describe(const sample *self) {
+    shape data = {0};
+    find_shape(self, &data);
+    nnl_dialect dialect = {.separator = self->separator, .n_columns = data.count};
+    size_t first = 0;
+    while (first < self->count && !is_data(&self->rows[first], &data)) {
+        first++;
+    }
+    if (first == self->count) {
+        return dialect;
+    }
+    /* A row with numbers just below a row without is data with a fault, and not a header. */
+    if (first >= 2 && count_kind(&self->rows[first - 1], NNL_CELL_NUMBER) > 0 &&
+        count_kind(&self->rows[first - 2], NNL_CELL_NUMBER) == 0 &&
+        is_header(&self->rows[first - 2], &data)) {
+        first--;
+    }
+    dialect.first_line = self->rows[first].line;
+    if (first >= 2 && is_units(&self->rows[first - 1], &self->rows[first - 2], &data)) {
+        dialect.units = self->rows[--first];
+    }
+    if (first >= 1 && is_header(&self->rows[first - 1], &data)) {
+        dialect.names = self->rows[first - 1];
+    }
+    dialect.n_columns = dialect.names.count > data.count ? dialect.names.count : data.count;
+    return dialect;
+}
+
+/* "0,5" under a single name is one column with decimal commas, not two columns. */
+static bool is_one_column(const sample *by_comma, const nnl_dialect *dialect) {
+    for (size_t i = 1; i < by_comma->count; i++) {
+        if (by_comma->rows[i].line == dialect->first_line) {
+            return dialect->n_columns == 2 && by_comma->rows[i - 1].count == 1;
+        }
+    }
+    return false;
+}
+
+nnl_dialect nnl_dialect_find(nnl_bytes text, nnl_arena *arena) {
+    const sample *by_comma = take_sample(text, ',', arena);
+    const sample *best = by_comma;
+    const sample *by_semicolon = NULL;
+    for (const char *separator = ";\t| "; *separator; separator++) {
+        if (!strchr(text.data, *separator) && by_semicolon) {
+            continue;
+        }
+        const sample *other = take_sample(text, *separator, arena);
+        by_semicolon = by_semicolon ? by_semicolon : other;
+        /* Samples that the limit on cells cut short compare by their share for each row. */
+        best = other->digits * best->count > best->digits * other->count ? other : best;
+    }
+    const nnl_dialect dialect = describe(best);
+    const bool is_tie = by_semicolon->digits == best->digits;
+    return best == by_comma && is_tie && is_one_column(best, &dialect) ? describe(by_semicolon)
+                                                                       : dialect;
+}

@@ -1,0 +1,21 @@
+/* Works out from a file's first rows how it is laid out. */
+#ifndef NNL_CORE_TABLE_DIALECT_H
+#define NNL_CORE_TABLE_DIALECT_H
+
+#include "core/file.h"
+#include "core/table/rows.h"
+
+typedef struct {
+    char separator;
+    int first_line;         /* of the data, or 0 if there is none */
+    size_t n_columns;       /* that the first rows or the header have */
+    nnl_cells names, units; /* the rows above the data; either may have no cells */
+} nnl_dialect;
+
+nnl_dialect nnl_dialect_find(nnl_bytes text, nnl_arena *arena);
+
+static inline bool nnl_row_is_comment(const nnl_cells *row) {
+    return row->cells[0].kind == NNL_CELL_TEXT && row->cells[0].text[0] == '#';
+}
+
+#endif

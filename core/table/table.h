@@ -1,0 +1,37 @@
+/* A table of numbers from a text file, as loggers and spreadsheets save one. */
+#ifndef NNL_CORE_TABLE_TABLE_H
+#define NNL_CORE_TABLE_TABLE_H
+
+#include "core/arena.h"
+#include <stdbool.h>
+
+typedef struct {
+    const char *name; /* without its unit; NULL if the file has no header */
+    const char *unit; /* from brackets after the name, or a row below it; may be NULL */
+    double *values;   /* NaN where a cell is empty or is no number */
+    size_t n_numbers;
+    const char *first_text; /* the first cell that is neither empty nor a number, or NULL */
+    size_t first_text_row;
+} nnl_column;
+
+typedef struct {
+    const char *path;
+    nnl_column *columns;
+    size_t n_columns, n_rows;
+    int *lines; /* each row's line in the file */
+} nnl_table;
+
+nnl_status nnl_table_read(const char *path, nnl_table *table, nnl_arena *arena, nnl_error *err);
+
+/* By name, or else by number from 1. `at` is where the user asked for it. */
+nnl_status nnl_table_find(const nnl_table *table, const char *name, nnl_where at, size_t *column,
+                          nnl_arena *arena, nnl_error *err);
+
+/* Refuses a column that lacks a number in some row, and names the cell. */
+nnl_status nnl_table_require_numbers(const nnl_table *table, size_t column, nnl_error *err);
+
+static inline nnl_where nnl_table_where(const nnl_table *table, size_t row, size_t column) {
+    return (nnl_where){table->path, table->lines[row], (int)column + 1};
+}
+
+#endif

@@ -1,0 +1,6 @@
+#ifndef NNL_CORE_VERSION_H
+#define NNL_CORE_VERSION_H
+
+#define NNL_VERSION "0.1.0"
+
+#endif
