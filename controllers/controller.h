@@ -1,0 +1,70 @@
+/* A controller type: a parameter table, and a design that turns settings into constants for a law
+ * in controllers/step/. */
+#ifndef NNL_CONTROLLERS_CONTROLLER_H
+#define NNL_CONTROLLERS_CONTROLLER_H
+
+#include "controllers/rig.h"
+#include "controllers/step/law.h"
+#include "core/config/param.h"
+
+/* The keys that every controller takes. */
+typedef struct {
+    const char *type;
+    int setpoint;
+} nnl_controller_keys;
+
+typedef struct nnl_controller_type nnl_controller_type;
+
+typedef struct {
+    const nnl_controller_type *type;
+    const nnl_law *law;
+    const void *constants;
+    size_t memory_size; /* in bytes */
+
+    /* Its set point is the reference itself, even where there is a reference model. */
+    bool takes_reference;
+    size_t *reads; /* the signals that it measures */
+    size_t n_reads;
+    nnl_variable_info *signals; /* its own, for the trace and the figure of what it learned */
+    size_t n_signals;
+
+    /* For the report: what it knew or was helped by, and what the design chose. */
+    bool uses_plant_model, has_feedforward, learns;
+    const char **notes;
+    size_t n_notes;
+} nnl_controller;
+
+/* A design in progress. */
+typedef struct {
+    const nnl_rig *rig;
+    const nnl_layout *layout;
+    const nnl_node *node; /* the controller's settings, for the places in messages */
+    nnl_controller *made;
+    nnl_arena *arena;
+} nnl_design;
+
+struct nnl_controller_type {
+    nnl_type_info info;
+    nnl_status (*design)(const void *settings, const nnl_design *task, nnl_error *err);
+};
+
+extern const nnl_registry nnl_controller_registry;
+
+nnl_status nnl_controller_design(const nnl_node *node, const nnl_rig *rig, nnl_controller *made,
+                                 nnl_arena *arena, nnl_error *err);
+
+/* Asks to measure a signal, and gives its place in nnl_sample.measured. */
+nnl_status nnl_design_read(const nnl_design *task, size_t signal, size_t *slot, nnl_error *err);
+
+/* Names the next of the law's own signals. */
+void nnl_design_signal(const nnl_design *task, const char *name, const char *unit);
+
+/* "stem" where the plant has one output, and otherwise "stem_NAME". */
+const char *nnl_design_name_for(const nnl_design *task, const char *stem, size_t output);
+
+void nnl_design_note(const nnl_design *task, const char *text);
+
+/* The plant about its operating point. Refuses where that point will not do. */
+nnl_status nnl_design_linearise(const nnl_design *task, nnl_linear *system, nnl_error *err);
+
+#endif

@@ -1,0 +1,25 @@
+#include "controllers/controller.h"
+
+#define CONTROLLER_TYPES(X) \
+    X(pid)                  \
+    X(lqr)                  \
+    X(state_feedback)       \
+    X(equations)            \
+    X(open_loop)
+
+#define DECLARE(name) extern const nnl_controller_type nnl_controller_##name;
+#define LIST(name) &nnl_controller_##name.info,
+
+CONTROLLER_TYPES(DECLARE)
+static const nnl_type_info *const types[] = {CONTROLLER_TYPES(LIST)};
+
+static const char *const setpoints[] = {"model", "reference", NULL};
+
+static const nnl_param common[] = {
+    NNL_TEXT(nnl_controller_keys, type, NNL_REQUIRED, "The kind of controller"),
+    NNL_CHOICE(nnl_controller_keys, setpoint, setpoints,
+               "What a law that has no use for the reference model is given to follow"),
+    {0},
+};
+
+const nnl_registry nnl_controller_registry = {"controller", types, NNL_COUNT(types), common};

@@ -1,0 +1,40 @@
+/* All that a design may know about the loop that it will close. */
+#ifndef NNL_CONTROLLERS_RIG_H
+#define NNL_CONTROLLERS_RIG_H
+
+#include "core/system/nominal.h"
+
+typedef struct {
+    double min, max, rate; /* infinite where there is no limit; the rate is per unit of time */
+    double dead_zone;      /* half its width */
+    double delay;          /* the plant's own dead time included */
+} nnl_actuator;
+
+typedef struct {
+    bool measured;
+    double noise; /* its standard deviation */
+    double resolution, delay;
+} nnl_sensor;
+
+typedef struct {
+    nnl_transfer transfer; /* stable, and with a steady gain that is not 0 */
+    nnl_filter filter;     /* the same at the sample time */
+} nnl_reference_model;
+
+typedef struct {
+    bool is_given; /* otherwise it stays at the operating point */
+    nnl_range range;
+    const nnl_reference_model *model; /* or NULL */
+} nnl_reference_info;
+
+typedef struct {
+    const nnl_nominal *plant;
+    double sample_time, duration;
+    const double *initial;                /* for each signal, at t = 0 */
+    const nnl_actuator *actuators;        /* for each input */
+    const nnl_sensor *sensors;            /* for each signal */
+    const nnl_range *limits;              /* for each signal and then each input; often infinite */
+    const nnl_reference_info *references; /* for each output */
+} nnl_rig;
+
+#endif

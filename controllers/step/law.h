@@ -1,0 +1,29 @@
+/* The step part of a controller: what runs once a sample.
+ *
+ * `constants` come from the design and are shared by all runs. Whatever changes, learned weights
+ * included, lives in `memory`: a flat block without pointers, zeroed before `reset`. */
+#ifndef NNL_CONTROLLERS_STEP_LAW_H
+#define NNL_CONTROLLERS_STEP_LAW_H
+
+#include "core/step/random.h"
+
+typedef struct {
+    nnl_real t;
+    const nnl_real *measured; /* the signals that the design asked to read, in that order */
+    const nnl_real *setpoint; /* for each output */
+} nnl_sample;
+
+typedef struct {
+    /* Optional. Starts from the first sample, with `u` the input before it. */
+    void (*reset)(const void *constants, void *memory, const nnl_sample *in, const nnl_real *u,
+                  nnl_rng *rng);
+    /* Required. Writes the command. */
+    void (*step)(const void *constants, void *memory, const nnl_sample *in, nnl_real *u);
+    /* Optional. Receives the input after the actuator's limits, for anti-windup and learning. */
+    void (*update)(const void *constants, void *memory, const nnl_sample *in,
+                   const nnl_real *applied);
+    /* Required if the design named signals of its own. Called between `step` and `update`. */
+    void (*report)(const void *constants, const void *memory, nnl_real *signals);
+} nnl_law;
+
+#endif

@@ -1,0 +1,46 @@
+#include "controllers/step/state_feedback.h"
+
+/* Where row `row` of the equilibrium lies, from the operating point. */
+static inline nnl_real shift(const nnl_state_feedback *self, size_t row, const nnl_real *setpoint) {
+    const bool *is_angle = self->is_angle + self->reader.n_states;
+    nnl_real sum = 0;
+    for (size_t j = 0; j < self->n_outputs; j++) {
+        sum += self->equilibria[row * self->n_outputs + j] *
+               nnl_difference(setpoint[j], self->y0[j], is_angle[j]);
+    }
+    return sum;
+}
+
+void nnl_state_feedback_command(const nnl_state_feedback *self, const nnl_real *x,
+                                const nnl_real *setpoint, nnl_real *offset, nnl_real *u) {
+    const size_t n = self->reader.n_states;
+    for (size_t i = 0; i < n; i++) {
+        offset[i] = nnl_difference(x[i], self->x0[i] + shift(self, i, setpoint), self->is_angle[i]);
+    }
+    for (size_t i = 0; i < self->n_inputs; i++) {
+        u[i] = self->u0[i] + shift(self, n + i, setpoint) - nnl_dot(n, self->gain + i * n, offset);
+    }
+}
+
+static void reset(const void *constants, void *memory, const nnl_sample *in, const nnl_real *u,
+                  nnl_rng *rng) {
+    const nnl_state_feedback *self = constants;
+    (void)rng;
+    nnl_state_start(&self->reader, memory, in, u);
+}
+
+static void step(const void *constants, void *memory, const nnl_sample *in, nnl_real *u) {
+    const nnl_state_feedback *self = constants;
+    nnl_real *x = memory;
+    nnl_state_read(&self->reader, x, in);
+    nnl_state_feedback_command(self, x, in->setpoint, x + self->reader.n_states, u);
+}
+
+static void update(const void *constants, void *memory, const nnl_sample *in,
+                   const nnl_real *applied) {
+    const nnl_state_feedback *self = constants;
+    nnl_state_remember(&self->reader, memory, in, applied);
+}
+
+const nnl_law nnl_state_feedback_law = {.step = step};
+const nnl_law nnl_state_feedback_with_past_law = {.reset = reset, .step = step, .update = update};

@@ -1,0 +1,30 @@
+/* Gaussian radial basis functions on a grid:  phi = exp(-sum_i (x_i - c_i)^2 / (2 w_i^2)).
+ *
+ * A grid's Gaussians factor, so n by m units cost n + m exponentials. */
+#ifndef NNL_NN_KERNEL_RBF_H
+#define NNL_NN_KERNEL_RBF_H
+
+#include "core/step/real.h"
+
+typedef struct {
+    size_t count;
+    nnl_real first, spacing; /* of the centres */
+    nnl_real width;
+} nnl_rbf_axis;
+
+typedef struct {
+    size_t n_inputs;
+    const nnl_rbf_axis *axes;
+} nnl_rbf_grid;
+
+size_t nnl_rbf_units(const nnl_rbf_grid *grid);
+size_t nnl_rbf_work_size(const nnl_rbf_grid *grid);
+
+/* Each unit's activity at x. The last axis varies fastest. */
+void nnl_rbf_activate(const nnl_rbf_grid *grid, const nnl_real *x, nnl_real *work, nnl_real *phi);
+
+/* The derivative of weights . phi with respect to one input, given phi at x. */
+nnl_real nnl_rbf_slope(const nnl_rbf_grid *grid, const nnl_real *x, const nnl_real *phi,
+                       const nnl_real *weights, size_t input);
+
+#endif

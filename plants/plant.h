@@ -1,0 +1,85 @@
+/* A plant: constant equations, evaluated over a block of lanes. */
+#ifndef NNL_PLANTS_PLANT_H
+#define NNL_PLANTS_PLANT_H
+
+#include "core/config/param.h"
+#include "core/system/layout.h"
+
+enum { NNL_MOST_STATES = 1000, NNL_MOST_INPUTS = 100 };
+
+typedef struct nnl_plant nnl_plant;
+
+/* What a plant's equations read besides time and state. Each array is rows of `width` lanes. */
+typedef struct {
+    const nnl_plant *plant;
+    size_t width;
+    double *inputs, *params;
+    double *t_switch; /* the middle of the stretch being integrated; see core/expr/edges.h */
+    double *work;
+} nnl_plant_lanes;
+
+/* All are pure, because an integrator calls them at trial points that it may then discard. */
+typedef struct {
+    /* Required. Each state's rate, or its next value in a discrete plant. */
+    void (*rates)(const nnl_plant_lanes *lanes, const double *t, const double *x, double *dx);
+    /* Required if there are computed signals. */
+    void (*observe)(const nnl_plant_lanes *lanes, const double *t, const double *x, double *values);
+    /* Required. For one lane: rates and then computed signals, against states and then inputs. */
+    void (*jacobian)(const nnl_plant_lanes *lane, double t, const double *x, double *matrix);
+    /* Optional. Follows every change of `params` or `t_switch`. */
+    void (*prepare)(const nnl_plant_lanes *lanes);
+    /* Required if `has_edges`. The first time after t at which the equations jump or bend. */
+    double (*next_edge)(const nnl_plant_lanes *lanes, size_t lane, double t);
+} nnl_plant_ops;
+
+struct nnl_plant {
+    const nnl_plant_ops *ops;
+    const void *self;
+    nnl_layout layout;
+    const nnl_param *params; /* their names and ranges */
+    const double *values;    /* their nominal values */
+    size_t n_params;
+    double delay; /* of every input */
+    bool has_edges;
+    size_t work_rows, work_extra; /* `work` holds work_rows * width + work_extra values */
+};
+
+/* The keys that every plant takes. */
+typedef struct {
+    const char *type;
+    const nnl_node *params, *initial, *operating_point, *outputs, *angles, *units;
+} nnl_plant_keys;
+
+typedef struct nnl_plant_type nnl_plant_type;
+
+typedef struct {
+    const nnl_plant_type *type;
+    const nnl_node *node;
+    nnl_plant_keys keys;
+    double sample_time;
+} nnl_plant_request;
+
+struct nnl_plant_type {
+    nnl_type_info info;
+    /* Reads `params`, and sets the outputs that the plant has unless the user lists them. */
+    nnl_status (*build)(const void *settings, const nnl_plant_request *request, nnl_plant *plant,
+                        nnl_arena *arena, nnl_error *err);
+    const struct nnl_builtin *builtin; /* if its equations are written in C */
+};
+
+extern const nnl_registry nnl_plant_registry;
+
+/* `keys` receives what is left to the caller: `initial` and `operating_point`. */
+nnl_status nnl_plant_read(const nnl_node *node, double sample_time, nnl_plant *plant,
+                          nnl_plant_keys *keys, nnl_arena *arena, nnl_error *err);
+
+/* With the nominal parameters in every lane, and prepared. */
+nnl_plant_lanes nnl_plant_lanes_new(const nnl_plant *plant, size_t width, nnl_arena *arena);
+
+static inline void nnl_plant_prepare(const nnl_plant_lanes *lanes) {
+    if (lanes->plant->ops->prepare) {
+        lanes->plant->ops->prepare(lanes);
+    }
+}
+
+#endif

@@ -1,0 +1,28 @@
+#include "plants/plant.h"
+
+#define PLANT_TYPES(X)   \
+    X(equations)         \
+    X(transfer_function) \
+    X(state_space)       \
+    X(cartpole)          \
+    X(arm)
+
+#define DECLARE(name) extern const nnl_plant_type nnl_plant_##name;
+#define LIST(name) &nnl_plant_##name.info,
+
+PLANT_TYPES(DECLARE)
+static const nnl_type_info *const types[] = {PLANT_TYPES(LIST)};
+
+static const nnl_param common[] = {
+    NNL_TEXT(nnl_plant_keys, type, NNL_REQUIRED, "The kind of plant"),
+    NNL_NODE(nnl_plant_keys, params, 0, "Parameter values by name; events and sweeps change these"),
+    NNL_NODE(nnl_plant_keys, initial, 0, "States at t = 0, by name; default: the operating point"),
+    NNL_NODE(nnl_plant_keys, operating_point, 0,
+             "States, outputs or inputs to fix, by name; the rest are solved for equilibrium"),
+    NNL_NODE(nnl_plant_keys, outputs, 0, "The signals that follow the reference"),
+    NNL_NODE(nnl_plant_keys, angles, 0, "Signals in radians whose errors wrap round"),
+    NNL_NODE(nnl_plant_keys, units, 0, "Units by name, for the axes of figures"),
+    {0},
+};
+
+const nnl_registry nnl_plant_registry = {"plant", types, NNL_COUNT(types), common};
