@@ -1,0 +1,33 @@
+cmake_minimum_required(VERSION 3.21)
+project(nnloop LANGUAGES C)
+
+option(NNLOOP_TESTS "Build the tests, which need Criterion" OFF)
+option(NNLOOP_WERROR "Treat warnings as errors" OFF)
+option(NNLOOP_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_C_STANDARD 17)
+set(CMAKE_C_STANDARD_REQUIRED ON)
+set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+include(cmake/dependencies.cmake)
+include(cmake/flags.cmake)
+
+file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS
+     core/*.c nn/*.c plants/*.c controllers/*.c sim/*.c)
+add_library(libnnloop STATIC ${library_sources})
+set_target_properties(libnnloop PROPERTIES OUTPUT_NAME nnloop)
+target_include_directories(libnnloop PUBLIC ${PROJECT_SOURCE_DIR})
+target_link_libraries(libnnloop PUBLIC nnloop_flags nnloop_dependencies)
+
+file(GLOB command_sources CONFIGURE_DEPENDS cli/*.c)
+add_executable(nnloop ${command_sources})
+target_link_libraries(nnloop PRIVATE libnnloop)
+
+if(NNLOOP_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

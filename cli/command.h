@@ -1,0 +1,38 @@
+/* A command is a table too: its options drive parsing and --help. */
+#ifndef NNL_CLI_COMMAND_H
+#define NNL_CLI_COMMAND_H
+
+#include "core/config/param.h"
+
+enum { EXIT_RAN = 0, EXIT_NOT_MET = 1, EXIT_BAD_INPUT = 2 };
+
+typedef struct {
+    const char *operand; /* or NULL */
+    void *options;       /* filled from the command's tables */
+    int exit_status;
+    nnl_arena *arena;
+} invocation;
+
+enum { MOST_OPTION_TABLES = 3 };
+
+typedef struct {
+    const char *name;
+    const char *operand; /* "SCENARIO", "[FILE]", or NULL */
+    const char *summary;
+    /* The key no_plots is the option --no-plots. One of kind NODE may be repeated, and is a list.
+     */
+    const nnl_param *options[MOST_OPTION_TABLES];
+    size_t options_size;
+    nnl_status (*run)(invocation *call, nnl_error *err);
+} command;
+
+extern const command run_command, sweep_command, check_command, list_command, describe_command,
+    new_command;
+
+/* Fills `call` from the words after the command's name. */
+nnl_status parse_arguments(const command *self, int count, char **words, invocation *call,
+                           nnl_error *err);
+
+void print_command_help(const command *self, nnl_arena *arena);
+
+#endif

@@ -1,0 +1,101 @@
+#include "cli/study.h"
+
+#include "cli/terminal.h"
+#include "core/config/load.h"
+#include "core/file.h"
+#include "core/text.h"
+
+const nnl_param scenario_options[] = {
+    OPTION(NNL_PARAM_NODE, study_flags, set, "PATH=VALUE",
+           "Changes a setting, as in plant.params.m=0.2; may be repeated"),
+    OPTION(NNL_PARAM_TEXT, study_flags, seed, "N", "Replaces the scenario's seed"),
+    {0},
+};
+
+const nnl_param output_options[] = {
+    OPTION(NNL_PARAM_TEXT, study_flags, output, "DIR", "Where to write; default out/<scenario>/"),
+    NNL_FLAG(study_flags, json, false, "Prints results.json, and nothing else"),
+    NNL_FLAG(study_flags, no_plots, false, "Writes no figures and no report"),
+    NNL_FLAG(study_flags, no_traces, false, "Writes no <controller>.csv"),
+    NNL_PARAM(NNL_PARAM_WHOLE, study_flags, threads, NNL_AUTO, .range = {1, 1024}, .unit = "N",
+              .help = "Default: one for each core. The results are the same"),
+    {0},
+};
+
+nnl_status load_study(const invocation *call, bool needs_sweep, loaded_study *loaded,
+                      nnl_error *err) {
+    const study_flags *flags = call->options;
+    nnl_arena *arena = call->arena;
+    const nnl_node *root = NULL;
+    NNL_TRY(nnl_config_load(call->operand, &root, arena, err));
+    for (size_t i = 0; i < nnl_node_length(flags->set); i++) {
+        NNL_TRY(nnl_config_override(&root, nnl_node_item(flags->set, i)->text, arena, err));
+    }
+    if (flags->seed) {
+        NNL_TRY(nnl_node_set(
+            &root, "seed", nnl_node_scalar(flags->seed, NNL_IN_FILE("--seed"), arena), arena, err));
+    }
+    nnl_scenario *scenario = NULL;
+    NNL_TRY(nnl_study_prepare(root, &scenario, arena, err));
+    NNL_TRY(nnl_run_check(scenario, arena, err));
+
+    const char *name = nnl_path_stem(call->operand, arena);
+    *loaded = (loaded_study){
+        .study = {scenario, &loaded->options, &loaded->findings, .arena = arena},
+        .options =
+            {
+                .name = name,
+                .folder = flags->output ? flags->output : nnl_format(arena, "out/%s", name),
+                .no_plots = flags->no_plots,
+                .no_traces = flags->no_traces,
+                .threads = flags->threads,
+            },
+    };
+    return needs_sweep || scenario->keys.sweep
+               ? nnl_sweep_check(scenario, &loaded->plan, arena, err)
+               : NNL_OK;
+}
+
+static void print_checks(FILE *file, const nnl_findings *findings, bool only_failures) {
+    for (size_t i = 0; i < findings->n_checks; i++) {
+        const nnl_check *check = &findings->checks[i];
+        if (!check->holds) {
+            nnl_write(file, "FAILS  %s  (%s)\n", check->line, check->values);
+        } else if (!only_failures) {
+            nnl_write(file, "holds  %s\n", check->line);
+        }
+    }
+}
+
+static void print_findings(const loaded_study *loaded) {
+    const nnl_findings *findings = &loaded->findings;
+    print_plain(findings->title);
+    nnl_write(stdout, "\n%s\n\n", findings->subtitle);
+    for (size_t i = 0; i < findings->n_sheets; i++) {
+        if (!findings->sheets[i].only_in_report) {
+            print_sheet(&findings->sheets[i], findings->arena);
+        }
+    }
+    for (size_t i = 0; i < findings->n_remarks; i++) {
+        nnl_write(stdout, "%s\n%s", findings->remarks[i], i + 1 == findings->n_remarks ? "\n" : "");
+    }
+    print_checks(stdout, findings, false);
+    nnl_write(stdout, "%s%s: %s\n", findings->n_checks > 0 ? "\n" : "",
+              findings->report_path ? "Report" : "Results",
+              findings->report_path ? findings->report_path : loaded->options.folder);
+}
+
+void present(invocation *call, const loaded_study *loaded) {
+    const study_flags *flags = call->options;
+    const nnl_findings *findings = &loaded->findings;
+    if (flags->json) {
+        nnl_write(stdout, "%s\n", findings->json);
+        print_checks(stderr, findings, true);
+    } else {
+        print_findings(loaded);
+    }
+    if (findings->warning) {
+        nnl_write(stderr, "The numbers are written, but %s\n", findings->warning);
+    }
+    call->exit_status = findings->passes ? EXIT_RAN : EXIT_NOT_MET;
+}

@@ -1,0 +1,36 @@
+/* What the commands that take a scenario share. */
+#ifndef NNL_CLI_STUDY_H
+#define NNL_CLI_STUDY_H
+
+#include "cli/command.h"
+#include "sim/sweep/sweep.h"
+
+typedef struct {
+    const nnl_node *set;
+    const char *seed, *output;
+    bool json, no_plots, no_traces;
+    size_t threads;
+    double replay;
+} study_flags;
+
+extern const nnl_param scenario_options[], output_options[];
+
+/* A table row for an option whose value --help calls `value_name`. */
+#define OPTION(kind, type, field, value_name, help_) \
+    NNL_PARAM(kind, type, field, NNL_AUTO, .unit = (value_name), .help = (help_))
+
+typedef struct {
+    nnl_study study;
+    nnl_study_options options;
+    nnl_findings findings;
+    nnl_plan plan; /* if the scenario has a sweep, or one is needed */
+} loaded_study;
+
+/* Loads and checks all of the scenario, whichever part the command uses. */
+nnl_status load_study(const invocation *call, bool needs_sweep, loaded_study *loaded,
+                      nnl_error *err);
+
+/* Prints the findings, and sets the exit status. */
+void present(invocation *call, const loaded_study *loaded);
+
+#endif

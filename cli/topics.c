@@ -1,0 +1,29 @@
+#include "cli/topics.h"
+
+#include "sim/scenario/sections.h"
+#include "sim/sweep/plan.h"
+
+#define SECTION(name_, summary_, params_)                           \
+    &(const nnl_type_info) {                                        \
+        .name = (name_), .summary = (summary_), .params = (params_) \
+    }
+
+static const nnl_type_info *const sections[] = {
+    SECTION("scenario", "The top level of a file", nnl_scenario_params),
+    SECTION("reference_model", "The wanted response: one for all outputs, or a map by name",
+            nnl_reference_model_params),
+    SECTION("actuator", "Between the controller and the plant", nnl_actuator_params),
+    SECTION("sensor", "Between the plant and the controller", nnl_sensor_params),
+    SECTION("events", "A list of changes to the plant, at their exact times", nnl_event_params),
+    SECTION("sweep", "The runs of 'nnloop sweep'", nnl_sweep_params),
+    SECTION("grid", "Evenly spaced values for a path of a sweep", nnl_sweep_range_params),
+};
+
+static const nnl_registry section_registry = {"section", sections, NNL_COUNT(sections), NULL};
+
+const topic_group topic_groups[N_TOPIC_GROUPS] = {
+    {"Sections", &section_registry},
+    {"Plants", &nnl_plant_registry},
+    {"Controllers", &nnl_controller_registry},
+    {"Signals", &nnl_signal_registry},
+};

@@ -1,0 +1,132 @@
+#include "sim/loop/loop.h"
+
+#include "sim/loop/control.h"
+#include "sim/loop/metrics.h"
+#include "sim/loop/references.h"
+#include "sim/loop/watch.h"
+#include "sim/loop/world.h"
+
+enum { FEWEST_LANES = 4 }; /* fewer runs are faster one at a time */
+
+const char *const nnl_run_status_names[] = {"ok", "limit", "diverged"};
+
+bool nnl_scenarios_fit_one_block(const nnl_scenario *a, const nnl_scenario *b) {
+    return a->keys.plant == b->keys.plant && a->keys.score == b->keys.score &&
+           a->keys.sample_time == b->keys.sample_time && a->keys.duration == b->keys.duration &&
+           a->first_scored == b->first_scored && a->solver.method == b->solver.method &&
+           a->solver.tolerance == b->solver.tolerance;
+}
+
+static nnl_block *new_block(const nnl_run *runs, size_t count, nnl_outcome *outcomes,
+                            nnl_arena *arena) {
+    const nnl_scenario *scenario = runs[0].scenario;
+    const nnl_layout *layout = &scenario->plant.layout;
+    nnl_block *block = NNL_NEW(arena, nnl_block, 1);
+    *block = (nnl_block){
+        .width = count == 1 ? 1 : NNL_LANES,
+        .count = count,
+        .n_running = count,
+        .outcomes = outcomes,
+        .scenario = scenario,
+        .layout = layout,
+        .clock = scenario->clock,
+        .arena = arena,
+    };
+    block->values = nnl_block_rows(block, layout->n_signals + layout->n_inputs);
+    block->applied = block->values + layout->n_signals * block->width;
+    block->saturated = nnl_block_rows(block, layout->n_inputs);
+    for (size_t lane = 0; lane < block->width; lane++) {
+        block->runs[lane] = runs[lane < count ? lane : count - 1];
+        block->running[lane] = lane < count;
+        nnl_lane_set(block->width, lane, layout->n_states, block->runs[lane].initial,
+                     block->values);
+        nnl_lane_set(block->width, lane, layout->n_inputs, block->runs[lane].input, block->applied);
+    }
+    for (size_t lane = 0; lane < count; lane++) {
+        outcomes[lane] = (nnl_outcome){
+            .final = NNL_NEW(arena, double, layout->n_signals),
+            .metrics = NNL_NEW(arena, double, nnl_metrics_count(scenario)),
+        };
+        nnl_lanes_fill(nnl_metrics_count(scenario), NAN, outcomes[lane].metrics);
+    }
+    return block;
+}
+
+/* `room` takes the observed lane's values out of the block's rows. */
+static void record(const nnl_block *block, const double *own, double *room) {
+    const nnl_layout *layout = block->layout;
+    const size_t lane = block->observer->lane;
+    double *measured = room + layout->n_signals + layout->n_inputs;
+    double *references = measured + layout->n_signals;
+    double *targets = references + layout->n_outputs;
+    nnl_lane_get(block->width, lane, layout->n_signals + layout->n_inputs, block->values, room);
+    nnl_lane_get(block->width, lane, layout->n_signals, block->measured, measured);
+    nnl_lane_get(block->width, lane, layout->n_outputs, block->references, references);
+    nnl_lane_get(block->width, lane, layout->n_outputs, block->targets, targets);
+    const nnl_row_values row = {block->t, room, measured, references, targets, own};
+    block->observer->record(block->observer->context, &row);
+}
+
+static void run_block(nnl_block *block) {
+    const nnl_layout *layout = block->layout;
+    nnl_sensors *sensors = nnl_sensors_new(block);
+    nnl_world *world = nnl_world_new(block, sensors);
+    const nnl_references references = nnl_references_new(block);
+    const nnl_control control = nnl_control_new(block);
+    const nnl_scorer scorer = nnl_scorer_new(block);
+    nnl_watch *watch = nnl_watch_new(block);
+    double *room = NNL_NEW(block->arena, double,
+                           2 * (layout->n_signals + layout->n_outputs) + layout->n_inputs);
+
+    for (; block->n_running > 0; block->row++) {
+        block->t = nnl_clock_time(&block->clock, block->row);
+        nnl_watch_divergence(watch);
+        if (sensors->n_channels > 0) {
+            nnl_sensors_read(sensors);
+        }
+        nnl_references_sample(&references);
+        nnl_control_step(&control);
+        nnl_scorer_add(&scorer);
+        if (block->observer && block->running[block->observer->lane] != 0) {
+            record(block, control.own_signals, room);
+        }
+        if (watch->n_limited > 0) {
+            nnl_watch_limits(watch);
+        }
+        if (block->row == block->clock.last) {
+            break;
+        }
+        nnl_world_advance(world);
+    }
+    for (size_t lane = 0; lane < block->count; lane++) {
+        block->outcomes[lane].was_stiff = nnl_solver_was_implicit(world->solver, lane);
+        if (block->running[lane] != 0) {
+            nnl_scorer_finish(&scorer, lane, block->outcomes[lane].metrics);
+            nnl_block_stop(block, lane, NNL_RUN_OK, block->clock.last + 1);
+        }
+    }
+}
+
+void nnl_loop_run(const nnl_run *runs, size_t count, const nnl_observer *observer,
+                  nnl_outcome *outcomes, nnl_arena *arena) {
+    const size_t together = count < FEWEST_LANES ? 1 : count;
+    for (size_t first = 0; first < count; first += together) {
+        nnl_block *block = new_block(runs + first, together, outcomes + first, arena);
+        if (observer && observer->lane >= first && observer->lane < first + together) {
+            nnl_observer *own = NNL_COPY(arena, nnl_observer, observer, 1);
+            own->lane -= first;
+            block->observer = own;
+        }
+        run_block(block);
+    }
+}
+
+nnl_run nnl_run_of(const nnl_scenario *scenario, size_t contender) {
+    return (nnl_run){
+        .scenario = scenario,
+        .controller = &scenario->contenders[contender].design,
+        .params = scenario->plant.values,
+        .initial = scenario->initial,
+        .input = scenario->nominal.operating_point.inputs,
+    };
+}

@@ -1,0 +1,58 @@
+/* The sampled loop. Each sample: measure, compute, limit, log, and advance the plant. */
+#ifndef NNL_SIM_LOOP_LOOP_H
+#define NNL_SIM_LOOP_LOOP_H
+
+#include "sim/scenario/scenario.h"
+
+typedef struct {
+    const nnl_scenario *scenario;
+    const nnl_controller *controller;
+    const double *params, *initial; /* the plant's, which a sweep may have changed */
+    const double *input;            /* before t = 0 */
+    size_t number;                  /* with the seed, it picks the random streams */
+} nnl_run;
+
+typedef enum { NNL_RUN_OK, NNL_RUN_LIMIT, NNL_RUN_DIVERGED } nnl_run_status;
+
+extern const char *const nnl_run_status_names[];
+
+typedef struct {
+    nnl_run_status status;
+    size_t samples;      /* rows */
+    size_t held_samples; /* on which a value was not finite, so the last input was held */
+    bool was_stiff;
+    /* If it is not ok: a sentence's subject, and the rest, with any advice after a ";". */
+    const char *signal, *cause;
+    double time;
+    double *final;   /* each signal */
+    double *metrics; /* see sim/loop/metrics.h; NaN for what did not happen */
+} nnl_outcome;
+
+/* One row of a run. */
+typedef struct {
+    double t;
+    const double *values;   /* each signal, and then each applied input */
+    const double *measured; /* each signal */
+    const double *references,
+        *targets;      /* each output's; a target is the reference model's output */
+    const double *own; /* the controller's signals */
+} nnl_row_values;
+
+typedef struct {
+    size_t lane;
+    void (*record)(void *context, const nnl_row_values *row);
+    void *context;
+} nnl_observer;
+
+/* The scenario's own run of one of its controllers. */
+nnl_run nnl_run_of(const nnl_scenario *scenario, size_t contender);
+
+/* Whether runs of the two can be lanes of one block. */
+bool nnl_scenarios_fit_one_block(const nnl_scenario *a, const nnl_scenario *b);
+
+/* Runs up to NNL_LANES runs side by side. `observer` may be NULL. The outcomes' arrays are in the
+ * arena, which is not used once stepping starts unless a run turns stiff. */
+void nnl_loop_run(const nnl_run *runs, size_t count, const nnl_observer *observer,
+                  nnl_outcome *outcomes, nnl_arena *arena);
+
+#endif

@@ -1,0 +1,146 @@
+#include "sim/report/figure.h"
+
+#include "core/text.h"
+
+enum { WIDTH = 900, PANEL_HEIGHT = 190, LONE_PANEL_HEIGHT = 280, FOOT = 50, KEY_ROW = 20 };
+enum { MOST_MARKS = 50, KEY_CHARACTERS = 105, SAMPLE_CHARACTERS = 9 };
+
+/* Okabe and Ito's colours, which colour-blind readers can tell apart. */
+static const char *const colours[] = {"#0072B2", "#D55E00", "#009E73", "#CC79A7",
+                                      "#E69F00", "#56B4E9", "#7F7F00"};
+
+nnl_panel *nnl_figure_panel(nnl_figure *figure, const char *name, const char *unit,
+                            nnl_arena *arena) {
+    nnl_panel *panel = NNL_PUSH(arena, nnl_panel, figure->panels, figure->n_panels);
+    *panel = (nnl_panel){.name = name, .unit = unit, .range = NNL_NO_RANGE, .bounds = NNL_NO_RANGE};
+    return panel;
+}
+
+/* gnuplot runs backquotes even inside double quotes, so only harmless bytes are written as they
+ * are. A digit is not harmless straight after an escape, of which it would become a part. */
+static void write_quoted(FILE *file, const char *text) {
+    nnl_write(file, "\"");
+    for (bool after_escape = false; *text; text++) {
+        const bool is_plain = nnl_is_letter(*text) || *text == ' ' || *text == '.' ||
+                              *text == '_' || *text == '/' || *text == '(' || *text == ')' ||
+                              (nnl_is_digit(*text) && !after_escape);
+        nnl_write(file, is_plain ? "%c" : "\\%03o", (unsigned char)*text);
+        after_escape = !is_plain;
+    }
+    nnl_write(file, "\"");
+}
+
+static void write_range(FILE *file, char axis, nnl_range range, double margin) {
+    const double span = range.high - range.low;
+    if (!isfinite(span) || span < 0) {
+        nnl_write(file, "set %crange [*:*]\n", axis);
+        return;
+    }
+    const double size = fmax(fabs(range.low), fabs(range.high));
+    const double room = span > 1e-7 * size ? margin * span : size > 0 ? 0.01 * size : 1;
+    nnl_write(file, "set %crange [%.10g:%.10g]\n", axis, range.low - room, range.high + room);
+}
+
+static void write_curve(FILE *file, const nnl_curve *curve, bool has_key, nnl_arena *arena) {
+    static const char *const styles[] = {
+        [NNL_LINE] = "lines lw 1.6",
+        [NNL_STAIRS] = "steps lw 1.3",
+        [NNL_DOTS] = "points pt 7 ps 0.45",
+        [NNL_GUIDE] = "steps lw 1.2 lc rgb '#909090'",
+        [NNL_TARGET] = "lines lw 1.2 dt 2 lc rgb '#000000'",
+    };
+    /* A name that starts with < or | would be a command. */
+    write_quoted(file, nnl_format(arena, "./%s", curve->file));
+    nnl_write(file, " using %zu:%zu with %s", curve->x_column, curve->y_column,
+              styles[curve->stroke]);
+    if (curve->stroke < NNL_GUIDE) {
+        nnl_write(file, " lc rgb '%s'", colours[curve->colour % NNL_COUNT(colours)]);
+    }
+    if (curve->stroke < NNL_DOTS && curve->colour >= NNL_COUNT(colours)) {
+        nnl_write(file, " dt %zu", 2 + curve->colour / NNL_COUNT(colours) % 4);
+    }
+    nnl_write(file, " title ");
+    write_quoted(file, has_key && curve->title ? curve->title : "");
+}
+
+static void write_panel(FILE *file, const nnl_panel *panel, bool has_key, nnl_arena *arena) {
+    const double bounds[] = {panel->bounds.low, panel->bounds.high};
+    for (size_t i = 0; i < 2; i++) {
+        nnl_write(file, "unset object %zu\n", i + 1);
+        if (isfinite(bounds[i])) {
+            nnl_write(file,
+                      "set object %zu polygon from graph 0, first %.10g to graph 1, first %.10g to "
+                      "graph 0, first %.10g clip fs empty border lc rgb '#C00000' lw 0.6\n",
+                      i + 1, bounds[i], bounds[i], bounds[i]);
+        }
+    }
+    nnl_write(file, "set ylabel ");
+    write_quoted(file, panel->unit ? nnl_format(arena, "%s (%s)", panel->name, panel->unit)
+                                   : panel->name);
+    nnl_write(file, "\n");
+    write_range(file, 'y', panel->range, 0.08);
+    for (size_t i = 0; i < panel->n_curves; i++) {
+        nnl_write(file, i == 0 ? "plot " : ", \\\n     ");
+        write_curve(file, &panel->curves[i], has_key, arena);
+    }
+    nnl_write(file, "\n");
+}
+
+/* The first panel's titles stand above the figure, in as many rows as they need. */
+static size_t key_rows(const nnl_panel *panel) {
+    size_t titles = 0;
+    size_t longest = 0;
+    for (size_t i = 0; i < panel->n_curves; i++) {
+        const size_t width = panel->curves[i].title ? nnl_text_width(panel->curves[i].title) : 0;
+        titles += width > 0;
+        longest = width > longest ? width : longest;
+    }
+    const size_t in_row = KEY_CHARACTERS / (longest + SAMPLE_CHARACTERS);
+    return in_row > 0 ? (titles + in_row - 1) / in_row : titles;
+}
+
+static void write_frame(FILE *file, const nnl_figure *figure, nnl_arena *arena) {
+    const double head = 14 + KEY_ROW * (double)key_rows(&figure->panels[0]);
+    const double height =
+        head + FOOT +
+        (figure->n_panels == 1 ? LONE_PANEL_HEIGHT : PANEL_HEIGHT * (double)figure->n_panels);
+    nnl_write(file,
+              "# Run 'gnuplot' on this file, in this folder, to draw the figure again.\n"
+              "reset\nset encoding utf8\n"
+              "set terminal svg size %d,%.0f dynamic noenhanced font 'sans-serif,13' "
+              "background rgb 'white'\nset output ",
+              WIDTH, height);
+    write_quoted(file, nnl_format(arena, "./%s.svg", figure->stem));
+    nnl_write(
+        file,
+        "\nset border 3 lc rgb '#505050'\nset tics nomirror out scale 0.5\n"
+        "set grid lt 1 lw 0.6 lc rgb '#E4E4E4'\nset clip two\nset format y '%%g'\n"
+        "set key at screen 0.54, screen %.4f center top horizontal Left reverse samplen 2.5\n",
+        1 - 4 / height);
+    write_range(file, 'x', figure->x_range, 0);
+    for (size_t i = 0; i < figure->n_marks && i < MOST_MARKS; i++) {
+        nnl_write(file,
+                  "set arrow from first %.10g, graph 0 to first %.10g, graph 1 nohead dt 3 "
+                  "lc rgb '#505050'\n",
+                  figure->marks[i], figure->marks[i]);
+    }
+    nnl_write(file, "set multiplot layout %zu,1 margins 0.11, 0.975, %.4f, %.4f spacing 0, %.4f\n",
+              figure->n_panels, FOOT / height, 1 - head / height, 18 / height);
+}
+
+nnl_status nnl_figure_write_script(const nnl_figure *figure, nnl_folder *folder, nnl_arena *arena,
+                                   nnl_error *err) {
+    FILE *file = NULL;
+    NNL_TRY(nnl_folder_create(folder, nnl_format(arena, "%s.gp", figure->stem), &file, err));
+    NNL_TRY(nnl_folder_claim(folder, nnl_format(arena, "%s.svg", figure->stem), err));
+    write_frame(file, figure, arena);
+    for (size_t i = 0; i < figure->n_panels; i++) {
+        const bool is_last = i + 1 == figure->n_panels;
+        nnl_write(file, "\nset format x '%s'\nset xlabel ", is_last ? "%g" : "");
+        write_quoted(file, is_last ? figure->x_label : "");
+        nnl_write(file, "\n");
+        write_panel(file, &figure->panels[i], i == 0, arena);
+    }
+    nnl_write(file, "\nunset multiplot\nunset output\n");
+    return nnl_folder_flush(folder, err);
+}

@@ -1,0 +1,27 @@
+/* The parts of results.json that every study shares. */
+#ifndef NNL_SIM_REPORT_JSON_H
+#define NNL_SIM_REPORT_JSON_H
+
+#include "sim/loop/metrics.h"
+#include "sim/report/findings.h"
+#include <jansson.h>
+
+/* With its format, version, title and seed. The arena owns it. */
+json_t *nnl_json_results(const char *command, const nnl_scenario *scenario,
+                         const nnl_findings *findings);
+
+/* The object under `key`, which is made if it is missing. */
+json_t *nnl_json_child(json_t *object, const char *key);
+
+/* JSON has no NaN or infinity, so they become null. */
+void nnl_json_set_real(json_t *object, const char *key, double value);
+void nnl_json_set_count(json_t *object, const char *key, size_t value);
+void nnl_json_set_text(json_t *object, const char *key, const char *text);
+
+/* A controller's {"outputs": {SIGNAL: here}} or {"inputs": {SIGNAL: here}}. */
+json_t *nnl_json_metric_home(json_t *controller, nnl_metric_info metric);
+
+/* Adds the checks, and sets findings->json. */
+void nnl_json_finish(json_t *results, nnl_findings *findings);
+
+#endif

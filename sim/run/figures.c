@@ -1,0 +1,181 @@
+/* The figures of a run: tracking, error, input, the other states, and what each network learned. */
+#include "core/text.h"
+#include "sim/run/run.h"
+
+enum { MOST_PANELS = 12 };
+
+typedef struct {
+    nnl_study *study;
+    const nnl_trial *trials;
+    size_t count;
+    const nnl_scenario *scenario; /* of the runs themselves */
+    const char **files, **titles;
+    double *marks;
+    size_t n_marks;
+    bool any_ok;
+    size_t longest; /* the trial that went furthest */
+} painter;
+
+static nnl_figure *add_figure(const painter *self, const char *stem, const char *caption) {
+    nnl_figures *figures = &self->study->figures;
+    nnl_figure *figure = NNL_PUSH(self->study->arena, nnl_figure, figures->items, figures->count);
+    const size_t rows = self->trials[self->longest].outcome.samples;
+    *figure = (nnl_figure){
+        .stem = stem,
+        .caption = caption,
+        .x_label = "time",
+        .x_range = {0, nnl_clock_time(&self->scenario->clock, rows > 2 ? rows - 1 : 1)},
+        .marks = self->marks,
+        .n_marks = self->n_marks,
+    };
+    return figure;
+}
+
+/* A run that failed does not set the scale while another finished, so it cannot flatten that one.
+ */
+static void add_curve(const painter *self, nnl_panel *panel, size_t trial, size_t column,
+                      nnl_stroke stroke, const char *title) {
+    const nnl_recorder *recorder = &self->trials[trial].recorder;
+    if (column == NNL_NONE || recorder->sketch.n_rows == 0) {
+        return;
+    }
+    const bool is_thinned = recorder->sketch.rows_in_stretch > 2;
+    *NNL_PUSH(self->study->arena, nnl_curve, panel->curves, panel->n_curves) = (nnl_curve){
+        .title = title,
+        .file = self->files[trial],
+        .x_column = 2 * column + 1,
+        .y_column = 2 * column + 2,
+        .stroke = stroke == NNL_STAIRS && is_thinned ? NNL_LINE : stroke,
+        .colour = trial,
+    };
+    if (!self->any_ok || self->trials[trial].outcome.status == NNL_RUN_OK) {
+        const nnl_range range = nnl_sketch_range(recorder, column);
+        panel->range =
+            (nnl_range){fmin(panel->range.low, range.low), fmax(panel->range.high, range.high)};
+    }
+}
+
+static size_t column_of(const painter *self, size_t trial, nnl_column_kind kind, size_t index) {
+    return nnl_columns_find(&self->trials[trial].recorder.columns, kind, index);
+}
+
+/* Returns NULL if the figure is full. */
+static nnl_panel *add_panel(const painter *self, nnl_figure *figure, size_t trial, size_t column) {
+    const nnl_trace_column *info = &self->trials[trial].recorder.columns.items[column];
+    return figure->n_panels < MOST_PANELS
+               ? nnl_figure_panel(figure, info->name, info->unit, self->study->arena)
+               : NULL;
+}
+
+static void add_comparison(const painter *self, nnl_figure *figure, nnl_column_kind kind,
+                           size_t index, nnl_range bounds) {
+    const size_t lead = self->longest;
+    nnl_panel *panel = add_panel(self, figure, lead, column_of(self, lead, kind, index));
+    if (!panel) {
+        return;
+    }
+    panel->bounds = bounds;
+    const size_t output = kind == NNL_COLUMN_SIGNAL
+                              ? nnl_layout_output_of(&self->scenario->plant.layout, index)
+                              : NNL_NONE;
+    add_curve(self, panel, lead, column_of(self, lead, NNL_COLUMN_REFERENCE, output), NNL_GUIDE,
+              "reference");
+    for (size_t i = 0; i < self->count; i++) {
+        add_curve(self, panel, i, column_of(self, i, kind, index),
+                  kind == NNL_COLUMN_INPUT ? NNL_STAIRS : NNL_LINE, self->titles[i]);
+    }
+    add_curve(self, panel, lead, column_of(self, lead, NNL_COLUMN_MODEL, output), NNL_TARGET,
+              "model");
+}
+
+static void add_comparisons(const painter *self) {
+    const nnl_scenario *scenario = self->scenario;
+    const nnl_layout *layout = &scenario->plant.layout;
+    nnl_figure *figure = add_figure(self, "tracking", "Tracking");
+    for (size_t i = 0; i < layout->n_outputs; i++) {
+        add_comparison(self, figure, NNL_COLUMN_SIGNAL, layout->outputs[i],
+                       scenario->limits[layout->outputs[i]]);
+    }
+    figure = add_figure(self, "error", "Error");
+    for (size_t i = 0; i < layout->n_outputs; i++) {
+        add_comparison(self, figure, NNL_COLUMN_ERROR, i, NNL_NO_RANGE);
+    }
+    figure = add_figure(self, "input", "Applied input");
+    for (size_t i = 0; i < layout->n_inputs; i++) {
+        add_comparison(self, figure, NNL_COLUMN_INPUT, i,
+                       (nnl_range){scenario->actuators[i].min, scenario->actuators[i].max});
+    }
+    figure = NULL;
+    for (size_t i = 0; i < layout->n_signals; i++) {
+        if (nnl_layout_output_of(layout, i) == NNL_NONE &&
+            column_of(self, self->longest, NNL_COLUMN_SIGNAL, i) != NNL_NONE) {
+            figure = figure ? figure : add_figure(self, "states", "Other signals of the plant");
+            add_comparison(self, figure, NNL_COLUMN_SIGNAL, i, scenario->limits[i]);
+        }
+    }
+}
+
+static void add_learning(const painter *self, size_t trial) {
+    const nnl_controller *controller =
+        self->trials[trial].block[self->trials[trial].lane].controller;
+    const char *name = self->study->scenario->contenders[trial].name;
+    nnl_arena *arena = self->study->arena;
+    if (!controller->learns || controller->n_signals == 0 ||
+        self->trials[trial].outcome.samples == 0) {
+        return;
+    }
+    nnl_figure *figure = add_figure(self, nnl_format(arena, "learned_%s", name),
+                                    nnl_format(arena, "What %s learned", name));
+    for (size_t i = 0; i < controller->n_signals; i++) {
+        const size_t column = column_of(self, trial, NNL_COLUMN_OWN, i);
+        nnl_panel *panel = add_panel(self, figure, trial, column);
+        if (panel) {
+            add_curve(self, panel, trial, column, NNL_LINE, NULL);
+        }
+    }
+}
+
+static void find_marks(painter *self) {
+    for (size_t i = 0; i < self->scenario->n_events; i++) {
+        const double at = self->scenario->events[i].at;
+        if (at > 0 && (self->n_marks == 0 || self->marks[self->n_marks - 1] != at)) {
+            *NNL_PUSH(self->study->arena, double, self->marks, self->n_marks) = at;
+        }
+    }
+}
+
+nnl_status nnl_run_illustrate(nnl_study *study, const nnl_trial *trials, nnl_error *err) {
+    nnl_arena *arena = study->arena;
+    const size_t count = study->scenario->n_contenders;
+    painter self = {
+        .study = study,
+        .trials = trials,
+        .count = count,
+        .scenario = trials[0].block[trials[0].lane].scenario,
+        .files = NNL_NEW(arena, const char *, count),
+        .titles = NNL_NEW(arena, const char *, count),
+    };
+    for (size_t i = 0; i < count; i++) {
+        const char *name = study->scenario->contenders[i].name;
+        const nnl_outcome *outcome = &trials[i].outcome;
+        const bool is_ok = outcome->status == NNL_RUN_OK;
+        self.any_ok |= is_ok;
+        self.longest = outcome->samples > trials[self.longest].outcome.samples ? i : self.longest;
+        self.titles[i] = is_ok ? name
+                               : nnl_format(arena, "%s (%s at %.4g)", name,
+                                            nnl_run_status_names[outcome->status], outcome->time);
+        self.files[i] = nnl_format(arena, "%s.dat", name);
+        FILE *file = NULL;
+        NNL_TRY(nnl_folder_create(study->folder, self.files[i], &file, err));
+        nnl_sketch_write(&trials[i].recorder, file);
+    }
+    if (trials[self.longest].outcome.samples == 0) {
+        return NNL_OK;
+    }
+    find_marks(&self);
+    add_comparisons(&self);
+    for (size_t i = 0; i < count; i++) {
+        add_learning(&self, i);
+    }
+    return NNL_OK;
+}

@@ -1,0 +1,32 @@
+/* The `run` study: every controller once on the same plant, with the same noise. */
+#ifndef NNL_SIM_RUN_RUN_H
+#define NNL_SIM_RUN_RUN_H
+
+#include "sim/report/recorder.h"
+#include "sim/study.h"
+
+/* One controller's run, as a lane of a block: a sweep's run is repeated with all its neighbours,
+ * because vector and scalar functions differ in the last bit. */
+typedef struct {
+    const nnl_run *block;
+    size_t count, lane;
+    nnl_recorder recorder;
+    nnl_outcome outcome;
+} nnl_trial;
+
+/* Finds the mistakes in `require`. */
+nnl_status nnl_run_check(const nnl_scenario *scenario, nnl_arena *arena, nnl_error *err);
+
+/* The scenario's own runs, one for each controller. */
+nnl_trial *nnl_trials_of(const nnl_scenario *scenario, nnl_arena *arena);
+
+nnl_status nnl_run_study(nnl_study *study, nnl_trial *trials, nnl_error *err);
+
+/* The parts of that. */
+void nnl_run_tabulate(const nnl_study *study, const nnl_trial *trials);
+nnl_status nnl_run_illustrate(nnl_study *study, const nnl_trial *trials, nnl_error *err);
+
+/* "phi leaves its limits at t = 31.2", for a run that is not ok. */
+const char *nnl_outcome_message(const nnl_outcome *outcome, nnl_arena *arena);
+
+#endif

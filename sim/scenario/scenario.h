@@ -1,0 +1,72 @@
+/* A scenario, read and checked: the world that its controllers will meet. It never changes, and
+ * any number of threads may run it. */
+#ifndef NNL_SIM_SCENARIO_SCENARIO_H
+#define NNL_SIM_SCENARIO_SCENARIO_H
+
+#include "controllers/controller.h"
+#include "plants/plant.h"
+#include "sim/signals/signal.h"
+#include "sim/solver/solver.h"
+
+typedef struct {
+    const char *title;
+    double sample_time, duration, tolerance, score_from;
+    size_t seed;
+    int solver;
+    const nnl_node *extends, *plant, *reference, *reference_model, *actuator, *sensor, *disturbance,
+        *events, *limits, *score, *controllers, *require, *sweep;
+} nnl_scenario_keys;
+
+extern const nnl_param nnl_scenario_params[];
+
+typedef struct {
+    double at, value;
+    size_t index; /* of a parameter, or of a state */
+    bool is_state;
+    size_t order; /* in the file, which settles a tie */
+} nnl_event;
+
+typedef struct {
+    const char *name;
+    nnl_controller design;
+} nnl_contender;
+
+typedef struct {
+    const nnl_node *root;
+    nnl_scenario_keys keys;
+    nnl_clock clock;
+    nnl_solver_settings solver;
+
+    nnl_plant plant;
+    nnl_plant_keys plant_keys;
+    nnl_nominal nominal; /* for designs alone: it has one simulation's state */
+    double *initial;     /* each signal at t = 0 */
+
+    nnl_actuator *actuators;            /* for each input */
+    nnl_sensor *sensors;                /* for each signal */
+    nnl_signal *sensor_errors;          /* for each signal; with no parts, the noise is white */
+    nnl_signal *references;             /* for each output */
+    nnl_reference_info *reference_info; /* for each output */
+    nnl_signal *disturbances;           /* for each input and then each parameter */
+    nnl_event *events;                  /* in the order of time */
+    size_t n_events;
+    nnl_range *limits; /* for each signal and then each input */
+
+    size_t first_scored; /* row */
+    size_t *scored;      /* signals: the outputs, then those of `score` */
+    size_t n_scored;
+
+    nnl_contender *contenders; /* after nnl_scenario_design() */
+    size_t n_contenders;
+} nnl_scenario;
+
+/* The scenario points into itself, so it must stay where it is. */
+nnl_status nnl_scenario_read(const nnl_node *root, nnl_scenario *scenario, nnl_arena *arena,
+                             nnl_error *err);
+
+nnl_status nnl_scenario_design(nnl_scenario *scenario, nnl_arena *arena, nnl_error *err);
+
+/* Sets the states that are not visible from those that are. */
+void nnl_scenario_complete_start(const nnl_scenario *scenario, double *states);
+
+#endif

@@ -1,0 +1,35 @@
+/* What `run` and `sweep` share: their options, and the way from findings to an output folder. */
+#ifndef NNL_SIM_STUDY_H
+#define NNL_SIM_STUDY_H
+
+#include "sim/report/figure.h"
+#include "sim/report/findings.h"
+#include "sim/scenario/scenario.h"
+
+typedef struct {
+    const char *name;   /* the title, if the scenario has none */
+    const char *folder; /* for the output */
+    bool no_plots, no_traces;
+    size_t threads; /* 0: one for each core */
+} nnl_study_options;
+
+typedef struct {
+    const nnl_scenario *scenario;
+    const nnl_study_options *options;
+    nnl_findings *findings;
+    nnl_folder *folder;
+    nnl_figures figures;
+    nnl_arena *arena;
+} nnl_study;
+
+/* Reads a scenario and designs its controllers. */
+nnl_status nnl_study_prepare(const nnl_node *root, nnl_scenario **scenario, nnl_arena *arena,
+                             nnl_error *err);
+
+/* Opens the folder, so that a file in the way is found before the work and not after it. */
+nnl_status nnl_study_begin(nnl_study *study, nnl_error *err);
+
+/* Writes results.json from findings->json, draws the figures and the page, and commits. */
+nnl_status nnl_study_publish(nnl_study *study, nnl_error *err);
+
+#endif

@@ -1,0 +1,31 @@
+find_library(criterion_LIBRARY criterion REQUIRED)
+
+file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS *.c)
+add_executable(nnloop_tests ${test_sources})
+target_link_libraries(nnloop_tests PRIVATE libnnloop ${criterion_LIBRARY})
+target_compile_definitions(nnloop_tests PRIVATE
+  NNLOOP_COMMAND="$<TARGET_FILE:nnloop>" NNLOOP_SOURCE="${PROJECT_SOURCE_DIR}")
+add_dependencies(nnloop_tests nnloop)
+add_test(NAME units COMMAND nnloop_tests --timeout 120)
+
+# The step parts need nothing but C99 and libm, and hold no variables of their own.
+file(GLOB step_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/core/step/*.c
+     ${PROJECT_SOURCE_DIR}/nn/kernel/*.c ${PROJECT_SOURCE_DIR}/controllers/step/*.c)
+add_test(NAME step_parts_stand_alone
+  COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/step_parts.sh ${CMAKE_C_COMPILER} ${PROJECT_SOURCE_DIR}
+          ${step_sources})
+
+# Every shipped scenario must meet its own `require` lines, and those of its sweep.
+file(GLOB scenarios CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/scenarios/*.yaml)
+foreach(scenario IN LISTS scenarios)
+  get_filename_component(name ${scenario} NAME_WE)
+  file(STRINGS ${scenario} has_sweep REGEX "^sweep:")
+  add_test(NAME run_${name} COMMAND nnloop run ${scenario} -o out/${name})
+  if(has_sweep)
+    add_test(NAME sweep_${name} COMMAND nnloop sweep ${scenario} -o out/${name}-sweep)
+  endif()
+endforeach()
+
+# Without this, Criterion lets a leak pass.
+get_directory_property(all_tests TESTS)
+set_tests_properties(${all_tests} PROPERTIES ENVIRONMENT ASAN_OPTIONS=abort_on_error=1)
