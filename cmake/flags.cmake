@@ -34,6 +34,8 @@ if(NNLOOP_HAVE_VECTORS)
   target_compile_definitions(nnloop_flags INTERFACE NNL_VECTORS)
   target_compile_options(nnloop_flags INTERFACE
     -mprefer-vector-width=512
+    # A row of lanes is four vectors: too few to be worth a loop.
+    -fpeel-loops
     # Packing a single run's few values into vectors lengthens its chain of latencies.
     -fno-tree-slp-vectorize
     # GCC would fuse sin and cos into sincos, which it cannot vectorise.

@@ -41,6 +41,24 @@ nnl_status nnl_state_reader_design(const nnl_design *task, nnl_state_reader *rea
     return NNL_OK;
 }
 
+/* u = u0 + Nu (r - y0) - K (x - x0 - Nx (r - y0)), gathered by r and x. */
+static void gather_terms(nnl_state_feedback *law, nnl_matrix gain, nnl_matrix equilibria,
+                         nnl_arena *arena) {
+    const size_t n = gain.columns;
+    const size_t p = equilibria.columns;
+    const nnl_matrix of_states = {n, p, equilibria.values};
+    const nnl_matrix of_inputs = {gain.rows, p, nnl_row(equilibria, n)};
+    const nnl_matrix feedforward =
+        nnl_matrix_sum(of_inputs, 1, nnl_matrix_product(gain, of_states, arena), arena);
+    double *bias = NNL_NEW(arena, double, gain.rows);
+    for (size_t i = 0; i < gain.rows; i++) {
+        bias[i] = law->u0[i] - nnl_dot(p, nnl_row(feedforward, i), law->y0) +
+                  nnl_dot(n, nnl_row(gain, i), law->x0);
+    }
+    law->bias = bias;
+    law->feedforward = feedforward.values;
+}
+
 nnl_status nnl_state_feedback_design(const nnl_design *task, const nnl_linear *system,
                                      nnl_matrix gain, nnl_error *err) {
     const nnl_layout *layout = task->layout;
@@ -57,6 +75,7 @@ nnl_status nnl_state_feedback_design(const nnl_design *task, const nnl_linear *s
         is_angle[n + i] = nnl_layout_output(layout, i)->is_angle;
         y0[i] = centre.signals[layout->outputs[i]];
     }
+    const nnl_matrix equilibria = nnl_linear_equilibria(system, task->arena);
     nnl_state_feedback *law = NNL_NEW(task->arena, nnl_state_feedback, 1);
     *law = (nnl_state_feedback){
         .n_inputs = layout->n_inputs,
@@ -65,12 +84,16 @@ nnl_status nnl_state_feedback_design(const nnl_design *task, const nnl_linear *s
         .x0 = centre.signals,
         .u0 = centre.inputs,
         .y0 = y0,
-        .equilibria = nnl_linear_equilibria(system, task->arena).values,
+        .equilibria = equilibria.values,
         .is_angle = is_angle,
     };
     NNL_TRY(nnl_state_reader_design(task, &law->reader, err));
-    task->made->law =
-        law->reader.has_past ? &nnl_state_feedback_with_past_law : &nnl_state_feedback_law;
+    gather_terms(law, gain, equilibria, task->arena);
+    bool is_affine = !law->reader.has_past;
+    for (size_t i = 0; i < n + layout->n_outputs; i++) {
+        is_affine &= !is_angle[i];
+    }
+    task->made->law = is_affine ? &nnl_affine_feedback_law : &nnl_state_feedback_law;
     task->made->constants = law;
     task->made->memory_size = 2 * n * sizeof(nnl_real);
     task->made->has_feedforward = true;

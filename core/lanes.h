@@ -5,6 +5,8 @@
 
 #include "core/attributes.h"
 #include "core/step/real.h"
+#include <stdint.h>
+#include <string.h>
 
 enum { NNL_LANES = 32 };
 
@@ -29,14 +31,16 @@ NNL_INLINE void nnl_lanes_fill(size_t width, double value, double *row) {
     }
 }
 
-/* Whether any lane of a row of flags is not zero. */
+/* Whether any lane of a row of flags is not zero. Unlike a sum, an OR of bits may be taken in any
+ * order, so it vectorises as it stands. */
 NNL_INLINE bool nnl_lanes_any(size_t width, const double *flags) {
-    double total = 0;
-    NNL_SIMD_SUM(total)
+    uint64_t any = 0;
     for (size_t lane = 0; lane < width; lane++) {
-        total += flags[lane];
+        uint64_t bits = 0;
+        memcpy(&bits, &flags[lane], sizeof bits);
+        any |= bits;
     }
-    return total != 0;
+    return any << 1U != 0; /* without the sign, which -0 has */
 }
 
 static inline void nnl_lane_get(size_t width, size_t lane, size_t rows, const double *block,

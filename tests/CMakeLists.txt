@@ -4,8 +4,14 @@ file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS *.c)
 add_executable(nnloop_tests ${test_sources})
 target_link_libraries(nnloop_tests PRIVATE libnnloop ${criterion_LIBRARY})
 target_compile_definitions(nnloop_tests PRIVATE
-  NNLOOP_COMMAND="$<TARGET_FILE:nnloop>" NNLOOP_SOURCE="${PROJECT_SOURCE_DIR}")
-add_dependencies(nnloop_tests nnloop)
+  NNLOOP_COMMAND="$<TARGET_FILE:nnloop>" NNLOOP_SOURCE="${PROJECT_SOURCE_DIR}"
+  NNLOOP_LOCALES="${CMAKE_CURRENT_BINARY_DIR}" $<$<BOOL:${NNLOOP_SANITIZE}>:NNLOOP_SANITIZED>)
+
+# A locale with a decimal comma, which the machine need not have.
+add_custom_command(OUTPUT de_DE/LC_NUMERIC
+  COMMAND localedef -i de_DE -f ISO-8859-1 ${CMAKE_CURRENT_BINARY_DIR}/de_DE)
+add_custom_target(test_locale DEPENDS de_DE/LC_NUMERIC)
+add_dependencies(nnloop_tests nnloop test_locale)
 add_test(NAME units COMMAND nnloop_tests --timeout 120)
 
 # The step parts need nothing but C99 and libm, and hold no variables of their own.

@@ -38,7 +38,7 @@ nnl_arena *test_arena(void) {
 
 void test_near(double value, double wanted, double within, const char *what, const char *file,
                int line) {
-    cr_assert(fabs(value - wanted) <= within, "%s:%d: %s is %.12g, not %.12g within %g", file, line,
+    cr_assert(fabs(value - wanted) <= within, "%s:%d: %s is %.16g, not %.16g within %g", file, line,
               what, value, wanted, within);
 }
 

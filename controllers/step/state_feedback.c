@@ -42,5 +42,18 @@ static void update(const void *constants, void *memory, const nnl_sample *in,
     nnl_state_remember(&self->reader, memory, in, applied);
 }
 
-const nnl_law nnl_state_feedback_law = {.step = step};
-const nnl_law nnl_state_feedback_with_past_law = {.reset = reset, .step = step, .update = update};
+const nnl_law nnl_state_feedback_law = {.reset = reset, .step = step, .update = update};
+
+NNL_CLONED static void affine_step(const void *constants, void *memory, const nnl_sample *in,
+                                   nnl_real *u) {
+    const nnl_state_feedback *self = constants;
+    const size_t n = self->reader.n_states;
+    const size_t p = self->n_outputs;
+    (void)memory;
+    for (size_t i = 0; i < self->n_inputs; i++) {
+        u[i] = self->bias[i] + nnl_dot(p, self->feedforward + i * p, in->setpoint) -
+               nnl_dot(n, self->gain + i * n, in->measured);
+    }
+}
+
+const nnl_law nnl_affine_feedback_law = {.step = affine_step};

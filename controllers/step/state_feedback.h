@@ -13,13 +13,15 @@ typedef struct {
     /* A row for each state and then each input: its change with each output's set point. */
     const nnl_real *equilibria;
     const bool *is_angle; /* for each state and then each output */
+    /* Without angles the law is u = bias + feedforward r - K x. */
+    const nnl_real *bias, *feedforward;
 } nnl_state_feedback;
 
 /* Also leaves x - x_ref in `offset`. */
 void nnl_state_feedback_command(const nnl_state_feedback *self, const nnl_real *x,
                                 const nnl_real *setpoint, nnl_real *offset, nnl_real *u);
 
-/* The second is for plants that have past values among their states. */
-extern const nnl_law nnl_state_feedback_law, nnl_state_feedback_with_past_law;
+/* The second is quicker, for plants with no angles and no past values among their states. */
+extern const nnl_law nnl_state_feedback_law, nnl_affine_feedback_law;
 
 #endif

@@ -54,6 +54,16 @@ static nnl_entry *entry_for(nnl_node *map, const char *key, nnl_where at) {
     return &map->entries[map->count++];
 }
 
+const nnl_node *nnl_node_spelled_out(const nnl_node *node, nnl_arena *arena) {
+    if (!nnl_node_is(node, NNL_SCALAR) || !nnl_is_letter(node->text[0]) ||
+        strpbrk(node->text, " (*/+^")) {
+        return node;
+    }
+    nnl_node *map = copy_with_room(&(nnl_node){.kind = NNL_MAP, .at = node->at}, 1, arena);
+    entry_for(map, "type", node->at)->value = node;
+    return map;
+}
+
 static bool changes_type(const nnl_node *base, const nnl_node *over) {
     const nnl_node *old_type = nnl_node_get(base, "type");
     const nnl_node *new_type = nnl_node_get(over, "type");
@@ -62,6 +72,7 @@ static bool changes_type(const nnl_node *base, const nnl_node *over) {
 }
 
 const nnl_node *nnl_node_merge(const nnl_node *base, const nnl_node *over, nnl_arena *arena) {
+    base = nnl_node_spelled_out(base, arena);
     if (!nnl_node_is(base, NNL_MAP) || over->kind != NNL_MAP || changes_type(base, over)) {
         return over;
     }
@@ -86,7 +97,8 @@ static nnl_status set_below(const nnl_node **slot, const char *path, const nnl_n
     const size_t length = strcspn(path, ".[]");
     const char *key = nnl_substring(arena, path, length);
     const nnl_node no_map = {.kind = NNL_MAP, .at = value->at};
-    const nnl_node *parent = *slot && (*slot)->kind != NNL_EMPTY ? *slot : &no_map;
+    const nnl_node *parent =
+        *slot && (*slot)->kind != NNL_EMPTY ? nnl_node_spelled_out(*slot, arena) : &no_map;
     if (parent->kind == NNL_SCALAR) {
         return NNL_FAIL(err, value->at,
                         "cannot set '%s' inside the single value '%.40s'; set that value whole",

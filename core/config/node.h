@@ -40,6 +40,9 @@ nnl_where nnl_node_where(const nnl_node *map, const char *key);
 size_t nnl_node_length(const nnl_node *node);
 const nnl_node *nnl_node_item(const nnl_node *node, size_t index);
 
+/* A lone word, as in `plant: arm`, is short for {type: arm}. Any other node stays as it is. */
+const nnl_node *nnl_node_spelled_out(const nnl_node *node, nnl_arena *arena);
+
 /* Maps merge, while lists and maps of another `type` replace. */
 const nnl_node *nnl_node_merge(const nnl_node *base, const nnl_node *over, nnl_arena *arena);
 

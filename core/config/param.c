@@ -157,10 +157,7 @@ nnl_names nnl_registry_names(const nnl_registry *registry, nnl_arena *arena) {
 
 nnl_status nnl_typed_read(const nnl_node *node, const nnl_registry *registry, void *common,
                           nnl_typed *typed, nnl_arena *arena, nnl_error *err) {
-    nnl_entry only_type = {.key = "type", .at = node->at, .value = node};
-    const nnl_node as_map = {.kind = NNL_MAP, .at = node->at, .entries = &only_type, .count = 1};
-    const nnl_node *map = node->kind == NNL_SCALAR ? &as_map : node;
-
+    const nnl_node *map = nnl_node_spelled_out(node, arena);
     const nnl_node *name = nnl_node_get(map, "type");
     if (!nnl_node_is(name, NNL_SCALAR)) {
         return NNL_FAIL(err, node->at, "a %s needs a type, as in {type: %s}; see 'nnloop list'",

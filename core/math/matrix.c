@@ -132,6 +132,14 @@ static void equilibrate(gsl_matrix *a, gsl_vector *row_scale, gsl_vector *column
     }
 }
 
+/* What is only rounding beside the largest element becomes the 0 that it stands for. */
+static void drop_rounding(gsl_vector *x) {
+    const double least = 1e-14 * fabs(gsl_vector_get(x, gsl_blas_idamax(x)));
+    for (size_t i = 0; i < x->size; i++) {
+        x->data[i * x->stride] *= fabs(x->data[i * x->stride]) >= least;
+    }
+}
+
 nnl_matrix nnl_matrix_fit(nnl_matrix a, nnl_matrix b, size_t n_exact, nnl_arena *arena) {
     const double yielding = 1e-5;    /* the exact rows then err by its square */
     const double negligible = 1e-14; /* a singular value, against the largest */
@@ -169,6 +177,7 @@ nnl_matrix nnl_matrix_fit(nnl_matrix a, nnl_matrix b, size_t n_exact, nnl_arena 
         gsl_vector solution = {.size = a.columns, .stride = b.columns, .data = x.values + j};
         gsl_vector_mul(&target, &row_scale);
         gsl_linalg_SV_solve(&u, &v, &singular, &target, &solution);
+        drop_rounding(&solution);
         gsl_vector_mul(&solution, &column_scale);
     }
     return x;

@@ -1,5 +1,6 @@
 #include "core/table/dialect.h"
 
+#include "core/names.h"
 #include "core/text.h"
 #include <string.h>
 
@@ -62,6 +63,15 @@ static size_t count_kind(const nnl_cells *row, nnl_cell_kind kind) {
     return count;
 }
 
+bool nnl_row_is_comment(const nnl_cells *row) {
+    const char *first = row->cells[0].text;
+    if (row->cells[0].kind != NNL_CELL_TEXT || first[0] != '#') {
+        return false;
+    }
+    const bool is_one_word = (nnl_is_letter(first[1]) || first[1] == '#') && !strchr(first, ' ');
+    return !is_one_word || (count_kind(row, NNL_CELL_NUMBER) == 0 && !strpbrk(first, "!?"));
+}
+
 /* What each column mostly holds, in rows that have numbers. */
 static void find_shape(const sample *self, shape *found) {
     int lead[NNL_MOST_COLUMNS + 1] = {0}; /* numbers less texts */
@@ -104,15 +114,22 @@ static bool is_header(const nnl_cells *row, const shape *data) {
     return true;
 }
 
+static bool looks_like_unit(const char *text) {
+    static const char *const units[] = {
+        "",   "-",  "%",    "s",  "sec", "second", "seconds", "ms",  "min", "h",
+        "V",  "mV", "Volt", "A",  "mA",  "K",      "degC",    "rad", "deg", "m",
+        "mm", "cm", "N",    "Nm", "Pa",  "bar",    "Hz",      "rpm", "W"};
+    return nnl_find_name(NNL_NAMES(units, NNL_COUNT(units)), text) != NNL_NONE || text[0] == '(' ||
+           text[0] == '[' || strchr(text, '/') || strstr(text, "°");
+}
+
+/* Otherwise the row holds the names, and the one above is a title. */
 static bool is_units(const nnl_cells *row, const nnl_cells *above, const shape *data) {
-    const size_t longest_unit = 12;
+    size_t units = 0;
     for (size_t j = 0; j < row->count; j++) {
-        const char *text = row->cells[j].text;
-        if (strlen(text) > longest_unit || (data->count == 1 && !strpbrk(text, "(["))) {
-            return false;
-        }
+        units += looks_like_unit(row->cells[j].text);
     }
-    return is_header(above, data) && above->count >= row->count && !nnl_row_is_comment(above);
+    return 2 * units >= row->count && is_header(above, data) && above->count >= row->count;
 }
 
 static nnl_dialect describe(const sample *self) {
@@ -136,8 +153,13 @@ static nnl_dialect describe(const sample *self) {
     if (first >= 2 && is_units(&self->rows[first - 1], &self->rows[first - 2], &data)) {
         dialect.units = self->rows[--first];
     }
-    if (first >= 1 && is_header(&self->rows[first - 1], &data)) {
+    /* Too few names are kept too: they show that decimal commas have split the cells. */
+    if (first >= 1 && (is_header(&self->rows[first - 1], &data) ||
+                       count_kind(&self->rows[first - 1], NNL_CELL_TEXT) > 1)) {
         dialect.names = self->rows[first - 1];
+    }
+    if (dialect.names.count > data.count && strcmp(dialect.names.cells[0].text, "#") == 0) {
+        dialect.names = (nnl_cells){dialect.names.cells + 1, dialect.names.count - 1, 0};
     }
     dialect.n_columns = dialect.names.count > data.count ? dialect.names.count : data.count;
     return dialect;

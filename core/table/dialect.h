@@ -14,8 +14,7 @@ typedef struct {
 
 nnl_dialect nnl_dialect_find(nnl_bytes text, nnl_arena *arena);
 
-static inline bool nnl_row_is_comment(const nnl_cells *row) {
-    return row->cells[0].kind == NNL_CELL_TEXT && row->cells[0].text[0] == '#';
-}
+/* It starts with #, and not as a spreadsheet's #DIV/0! or ##### before other cells does. */
+bool nnl_row_is_comment(const nnl_cells *row);
 
 #endif

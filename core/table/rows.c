@@ -31,6 +31,10 @@ static bool is_number_with_comma(char *text, double *value) {
 
 static nnl_cell classify(char *text) {
     static const char *const gaps[] = {"", "nan", "-nan", "na", "n/a", "#n/a", "null"};
+    if (strncmp(text, "−", strlen("−")) == 0) { /* a typeset minus */
+        text += strlen("−") - 1;
+        *text = '-';
+    }
     nnl_cell cell = {.kind = NNL_CELL_NUMBER, .text = text};
     if (nnl_is_number(text, &cell.value)) {
         cell.decimal_mark = strchr(text, '.') ? '.' : '\0';

@@ -5,84 +5,187 @@
 struct nnl_lane_control {
     nnl_guarded guarded;
     void *memory;
-    const size_t *reads;
-    const double *setpoints; /* in the block, at this lane */
-    const nnl_actuator *actuators;
-    double *measured, *setpoint, *wanted, *applied;
+    nnl_sample sample;
     nnl_rng rng;
-    bool started, is_observed;
+    bool started, is_held;
 };
 
-nnl_control nnl_control_new(const nnl_block *block) {
+static void add_source(nnl_control *self, const double *rows, size_t row, size_t lane) {
+    *NNL_PUSH(self->block->arena, const double *, self->sources, self->n_given) =
+        rows + row * self->block->width + lane;
+}
+
+static void set_up_lane(nnl_control *self, size_t lane) {
+    const nnl_block *block = self->block;
     const nnl_layout *layout = block->layout;
-    nnl_arena *arena = block->arena;
-    nnl_control self = {block, NNL_NEW(arena, struct nnl_lane_control, block->count), NULL};
+    const nnl_controller *controller = block->runs[lane].controller;
+    self->lanes[lane] = (struct nnl_lane_control){
+        .guarded = {controller->law, controller->constants, controller->n_reads, layout->n_outputs,
+                    layout->n_inputs},
+        .memory = nnl_alloc(block->arena, 1, controller->memory_size),
+        .rng = nnl_block_stream(block, lane, NNL_STREAM_CONTROLLER, 0),
+    };
+    self->any_updates |= controller->law->update != NULL;
+    for (size_t i = 0; i < controller->n_reads; i++) {
+        add_source(self, block->measured, controller->reads[i], lane);
+    }
+    for (size_t i = 0; i < layout->n_outputs; i++) {
+        add_source(self, controller->takes_reference ? block->references : block->targets, i, lane);
+    }
+    for (size_t i = 0; i < layout->n_inputs; i++) {
+        const nnl_actuator *actuator = &block->runs[lane].scenario->actuators[i];
+        const size_t index = lane * layout->n_inputs + i;
+        self->applied[index] = block->applied[i * block->width + lane];
+        self->lows[index] = actuator->min;
+        self->highs[index] = actuator->max;
+        self->most_moves[index] = actuator->rate * block->clock.period;
+    }
+}
+
+nnl_control *nnl_control_new(const nnl_block *block) {
+    const size_t m = block->layout->n_inputs;
+    nnl_control *self = NNL_NEW(block->arena, nnl_control, 1);
+    *self = (nnl_control){
+        .block = block,
+        .lanes = NNL_NEW(block->arena, struct nnl_lane_control, block->count),
+        .wanted = nnl_block_rows(block, m),
+        .applied = nnl_block_rows(block, m),
+        .lows = nnl_block_rows(block, m),
+        .highs = nnl_block_rows(block, m),
+        .most_moves = nnl_block_rows(block, m),
+    };
     for (size_t lane = 0; lane < block->count; lane++) {
-        const nnl_controller *controller = block->runs[lane].controller;
-        double *room =
-            NNL_NEW(arena, double, controller->n_reads + layout->n_outputs + 2 * layout->n_inputs);
-        struct nnl_lane_control *control = &self.lanes[lane];
-        *control = (struct nnl_lane_control){
-            .guarded = {controller->law, controller->constants, controller->n_reads,
-                        layout->n_outputs, layout->n_inputs},
-            .memory = nnl_alloc(arena, 1, controller->memory_size),
-            .reads = controller->reads,
-            .setpoints = (controller->takes_reference ? block->references : block->targets) + lane,
-            .actuators = block->runs[lane].scenario->actuators,
-            .wanted = room,
-            .applied = room + layout->n_inputs,
-            .setpoint = room + 2 * layout->n_inputs,
-            .measured = room + 2 * layout->n_inputs + layout->n_outputs,
-            .rng = nnl_block_stream(block, lane, NNL_STREAM_CONTROLLER, 0),
-        };
-        nnl_lane_get(block->width, lane, layout->n_inputs, block->applied, control->applied);
-        if (block->observer && block->observer->lane == lane) {
-            control->is_observed = controller->n_signals > 0;
-            self.own_signals = NNL_NEW(arena, double, controller->n_signals);
-        }
+        set_up_lane(self, lane);
+    }
+    const double *given = self->given = nnl_block_rows(block, self->n_given / block->width + 1);
+    for (size_t lane = 0; lane < block->count; lane++) {
+        struct nnl_lane_control *control = &self->lanes[lane];
+        control->sample = (nnl_sample){0, given, given + control->guarded.n_measured};
+        given = control->sample.setpoint + control->guarded.n_outputs;
+    }
+    if (block->observer) {
+        self->own_signals =
+            NNL_NEW(block->arena, double, block->runs[block->observer->lane].controller->n_signals);
     }
     return self;
 }
 
-NNL_INLINE void step_lane(size_t width, const nnl_control *self, size_t lane) {
-    const nnl_block *block = self->block;
-    struct nnl_lane_control *control = &self->lanes[lane];
-    const nnl_guarded *guarded = &control->guarded;
-    for (size_t i = 0; i < guarded->n_measured; i++) {
-        control->measured[i] = block->measured[control->reads[i] * width + lane];
+/* x * 0 is NaN unless x is finite. The array is padded to whole rows. */
+NNL_INLINE bool all_finite(size_t width, size_t count, const double *values) {
+    double flags[NNL_LANES];
+    nnl_lanes_fill(width, 0, flags);
+    for (size_t row = 0; row < count; row += width) {
+        NNL_EACH_LANE (lane, width) {
+            flags[lane] += values[row + lane] * 0;
+        }
     }
-    nnl_lane_get(width, 0, guarded->n_outputs, control->setpoints, control->setpoint);
-    const nnl_sample sample = {block->t, control->measured, control->setpoint};
-    const bool is_sound = nnl_guarded_step(guarded, control->memory, &control->started, &sample,
-                                           control->applied, &control->rng, control->wanted);
-    const double *wanted = is_sound ? control->wanted : control->applied;
-    for (size_t i = 0; i < guarded->n_inputs; i++) {
-        const nnl_actuator *actuator = &control->actuators[i];
-        const double applied = nnl_limit_input(wanted[i], control->applied[i], actuator->min,
-                                               actuator->max, actuator->rate * block->clock.period);
-        block->saturated[i * width + lane] = applied != wanted[i];
-        block->applied[i * width + lane] = control->applied[i] = applied;
-    }
-    if (!is_sound) {
-        block->outcomes[lane].held_samples++;
-        return;
-    }
-    if (control->is_observed) {
-        guarded->law->report(guarded->constants, control->memory, self->own_signals);
-    }
-    if (guarded->law->update) {
-        guarded->law->update(guarded->constants, control->memory, &sample, control->applied);
-    }
+    return !nnl_lanes_any(width, flags);
 }
 
-NNL_INLINE void step(size_t width, const nnl_control *self) {
-    for (size_t lane = 0; lane < width; lane++) {
-        if (self->block->running[lane] != 0) {
-            step_lane(width, self, lane);
+static void hold(nnl_control *self, size_t lane) {
+    const size_t m = self->block->layout->n_inputs;
+    for (size_t i = lane * m; i < (lane + 1) * m; i++) {
+        self->wanted[i] = self->applied[i];
+    }
+    self->lanes[lane].is_held = true;
+    self->block->outcomes[lane].held_samples++;
+    self->is_routine = false;
+}
+
+static void command_with_care(nnl_control *self) {
+    const nnl_block *block = self->block;
+    const size_t m = block->layout->n_inputs;
+    self->is_routine = true;
+    for (size_t lane = 0; lane < block->count; lane++) {
+        struct nnl_lane_control *control = &self->lanes[lane];
+        control->sample.t = block->t;
+        control->is_held = false;
+        if (block->running[lane] != 0 &&
+            !nnl_guarded_step(&control->guarded, control->memory, &control->started,
+                              &control->sample, self->applied + lane * m, &control->rng,
+                              self->wanted + lane * m)) {
+            hold(self, lane);
         }
     }
 }
 
-NNL_CLONED void nnl_control_step(const nnl_control *self) {
+/* What the guard would check lane by lane, checked for all at once. */
+NNL_INLINE void command(size_t width, nnl_control *self) {
+    const nnl_block *block = self->block;
+    const size_t m = block->layout->n_inputs;
+    if (!self->is_routine || !all_finite(width, self->n_given, self->given)) {
+        command_with_care(self);
+        return;
+    }
+    for (size_t lane = 0; lane < width; lane++) {
+        if (block->running[lane] != 0) {
+            struct nnl_lane_control *control = &self->lanes[lane];
+            control->sample.t = block->t;
+            control->guarded.law->step(control->guarded.constants, control->memory,
+                                       &control->sample, self->wanted + lane * m);
+        }
+    }
+    const bool is_sound = all_finite(width, width * m, self->wanted);
+    for (size_t lane = 0; !is_sound && lane < width; lane++) {
+        if (!nnl_all_finite(m, self->wanted + lane * m)) {
+            hold(self, lane);
+        }
+    }
+}
+
+NNL_INLINE void limit(size_t width, const nnl_control *shared, size_t m) {
+    const nnl_control self = *shared;
+    double *applied = self.block->applied;
+    double *saturated = self.block->saturated;
+    for (size_t input = 0; input < m; input++) {
+        NNL_EACH_LANE (lane, width) {
+            const size_t i = lane * m + input;
+            const double limited = nnl_limit_input(self.wanted[i], self.applied[i], self.lows[i],
+                                                   self.highs[i], self.most_moves[i]);
+            saturated[input * width + lane] = limited != self.wanted[i] ? 1.0 : 0.0;
+            applied[input * width + lane] = self.applied[i] = limited;
+        }
+    }
+}
+
+static void report(const nnl_control *self, size_t lane) {
+    const struct nnl_lane_control *control = &self->lanes[lane];
+    if (self->block->running[lane] != 0 && !control->is_held &&
+        self->block->runs[lane].controller->n_signals > 0) {
+        control->guarded.law->report(control->guarded.constants, control->memory,
+                                     self->own_signals);
+    }
+}
+
+NNL_INLINE void step(size_t width, nnl_control *self) {
+    const nnl_block *block = self->block;
+    const size_t m = block->layout->n_inputs;
+    const double **sources = self->sources;
+    double *given = self->given;
+    for (size_t i = 0, count = self->n_given; i < count; i++) {
+        given[i] = *sources[i];
+    }
+    command(width, self);
+    if (m == 1) {
+        limit(width, self, 1);
+    } else {
+        limit(width, self, m);
+    }
+    if (block->observer) {
+        report(self, block->observer->lane);
+    }
+    for (size_t lane = 0; self->any_updates && lane < width; lane++) {
+        if (block->running[lane] == 0) {
+            continue;
+        }
+        const struct nnl_lane_control *control = &self->lanes[lane];
+        if (control->guarded.law->update && !control->is_held) {
+            control->guarded.law->update(control->guarded.constants, control->memory,
+                                         &control->sample, self->applied + lane * m);
+        }
+    }
+}
+
+NNL_CLONED void nnl_control_step(nnl_control *self) {
     NNL_AT_WIDTH(self->block->width, step, self);
 }

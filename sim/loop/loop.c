@@ -72,7 +72,7 @@ static void run_block(nnl_block *block) {
     nnl_sensors *sensors = nnl_sensors_new(block);
     nnl_world *world = nnl_world_new(block, sensors);
     const nnl_references references = nnl_references_new(block);
-    const nnl_control control = nnl_control_new(block);
+    nnl_control *control = nnl_control_new(block);
     const nnl_scorer scorer = nnl_scorer_new(block);
     nnl_watch *watch = nnl_watch_new(block);
     double *room = NNL_NEW(block->arena, double,
@@ -85,10 +85,10 @@ static void run_block(nnl_block *block) {
             nnl_sensors_read(sensors);
         }
         nnl_references_sample(&references);
-        nnl_control_step(&control);
+        nnl_control_step(control);
         nnl_scorer_add(&scorer);
         if (block->observer && block->running[block->observer->lane] != 0) {
-            record(block, control.own_signals, room);
+            record(block, control->own_signals, room);
         }
         if (watch->n_limited > 0) {
             nnl_watch_limits(watch);

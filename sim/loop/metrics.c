@@ -60,7 +60,8 @@ NNL_INLINE void add_errors(size_t width, const nnl_scorer *self, size_t scored, 
         sums[NNL_IAE * width + lane] += weight * size;
         sums[NNL_ISE * width + lane] += weight * size * size;
         sums[NNL_ITAE * width + lane] += weight * age * size;
-        sums[NNL_MAX_ERROR * width + lane] = nnl_max(sums[NNL_MAX_ERROR * width + lane], size);
+        sums[NNL_MAX_ERROR * width + lane] =
+            nnl_max(sums[NNL_MAX_ERROR * width + lane], weight * size);
     }
 }
 

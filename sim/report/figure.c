@@ -2,7 +2,7 @@
 
 #include "core/text.h"
 
-enum { WIDTH = 900, PANEL_HEIGHT = 190, LONE_PANEL_HEIGHT = 280, FOOT = 50, KEY_ROW = 20 };
+enum { WIDTH = 900, PANEL_HEIGHT = 190, LONE_PANEL_HEIGHT = 280, FOOT = 68, KEY_ROW = 20 };
 enum { MOST_MARKS = 50, KEY_CHARACTERS = 105, SAMPLE_CHARACTERS = 9 };
 
 /* Okabe and Ito's colours, which colour-blind readers can tell apart. */
@@ -113,7 +113,8 @@ static void write_frame(FILE *file, const nnl_figure *figure, nnl_arena *arena) 
     write_quoted(file, nnl_format(arena, "./%s.svg", figure->stem));
     nnl_write(
         file,
-        "\nset border 3 lc rgb '#505050'\nset tics nomirror out scale 0.5\n"
+        "\nset border 3 lc rgb '#505050'\nset tics nomirror out scale 0.5\nset xtics offset 0, "
+        "0.3\n"
         "set grid lt 1 lw 0.6 lc rgb '#E4E4E4'\nset clip two\nset format y '%%g'\n"
         "set key at screen 0.54, screen %.4f center top horizontal Left reverse samplen 2.5\n",
         1 - 4 / height);

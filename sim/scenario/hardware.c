@@ -102,7 +102,7 @@ static nnl_status read_noise(nnl_scenario *self, const nnl_node *node, size_t si
     const nnl_signal_use use = {&self->clock, self->plant.layout.signals[signal].name, 0, true};
     nnl_signal *error = &self->sensor_errors[signal];
     NNL_TRY(nnl_signal_read(node, use, error, arena, err));
-    if (node->kind == NNL_SCALAR && !error->is_curved) {
+    if (node->kind == NNL_SCALAR && !error->is_curved && error->range.low == error->range.high) {
         *error = (nnl_signal){0};
         return nnl_read_real(node, "noise", (nnl_range)NNL_NONNEGATIVE,
                              &self->sensors[signal].noise, arena, err);

@@ -4,10 +4,11 @@
 
 enum { MOST_PIECES_IN_A_SAMPLE = 10000, MOST_PARTS = 10000 };
 
-#define SIGNAL_TYPES(X)                                                                         \
-    X(step)                                                                                     \
-    X(steps) X(pulse) X(square) X(ramp) X(sine) X(chirp) X(multisine) X(prbs) X(aprbs) X(noise) \
-        X(file) X(sum)
+#define SIGNAL_TYPES(X)                                                                        \
+    X(step)                                                                                    \
+    X(steps)                                                                                   \
+    X(pulse) X(square) X(ramp) X(sine) X(chirp) X(multisine) X(prbs) X(aprbs) X(noise) X(file) \
+        X(sum)
 
 #define DECLARE(name) extern const nnl_signal_type nnl_signal_##name;
 #define LIST(name) &nnl_signal_##name.info,
@@ -32,7 +33,8 @@ nnl_status nnl_signal_read(const nnl_node *node, nnl_signal_use use, nnl_signal 
     if (signal->n_parts >= MOST_PARTS) {
         return NNL_FAIL(err, node->at, "a signal may have at most %d terms", MOST_PARTS);
     }
-    if (node->kind == NNL_SCALAR) {
+    if (node->kind == NNL_SCALAR &&
+        nnl_find_word(nnl_registry_names(&nnl_signal_registry, arena), node->text) == NNL_NONE) {
         return nnl_signal_read_expression(&task, err);
     }
     common_keys keys;

@@ -12,6 +12,7 @@ nnl_accuracy nnl_accuracy_new(size_t n, size_t width, double tolerance, nnl_aren
         .least = NNL_NEW(arena, double, n *width),
         .rounding = NNL_NEW(arena, double, n *width),
         .rough_steps = NNL_NEW(arena, size_t, width),
+        .rough_since = NNL_NEW(arena, double, width),
         .faults = NNL_NEW(arena, nnl_fault, width),
     };
 }
@@ -63,11 +64,15 @@ bool nnl_accuracy_allows_going_on(const nnl_accuracy *self, const nnl_attempt *a
             is_rough = fabs(change) < 1000 * fabs(error) || error == 0;
         }
     }
+    if (self->rough_steps[attempt->lane] == 0) {
+        self->rough_since[attempt->lane] = attempt->t;
+    }
     self->rough_steps[attempt->lane] += is_rough && attempt->number > NNL_ROUTINE_STEPS;
     if (attempt->is_shortest && isinf(worst)) {
         fault.kind = escapes ? NNL_FAULT_ESCAPES : NNL_FAULT_UNDEFINED;
     } else if (self->rough_steps[attempt->lane] > MOST_ROUGH_STEPS) {
         fault.kind = NNL_FAULT_CHATTERS;
+        fault.t = self->rough_since[attempt->lane];
     } else if (attempt->number > MOST_STEPS) {
         fault.kind = NNL_FAULT_TOO_FAST;
     }

@@ -21,6 +21,7 @@ typedef struct {
     double *rounding; /* of its rate, once that has been needed */
     /* For each lane: */
     size_t *rough_steps;
+    double *rough_since;
     nnl_fault *faults;
 } nnl_accuracy;
 

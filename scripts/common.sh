@@ -1,0 +1,60 @@
+# shellcheck shell=bash
+# What the other scripts share: installing packages, and building. All output goes to standard
+# error, so that nnloop's own stays clean.
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+
+# shellcheck disable=SC2034 # used by the scripts that source this file
+packages=(gcc libc6-dev binutils make cmake libgsl-dev libyaml-dev libjansson-dev libcsv-dev
+    libstb-dev gnuplot-nox)
+
+is_installed() {
+    if [[ $1 == gnuplot-nox ]] && command -v gnuplot >/dev/null; then
+        return 0 # another build will do, and this one would replace it
+    fi
+    [[ $(dpkg-query -W -f '${Status}\n' "$1" 2>/dev/null) == *"ok installed"* ]]
+}
+
+# install_missing PACKAGE...
+install_missing() {
+    needed=("$@")
+    command -v apt-get >/dev/null || return 0
+    local missing=() package as_root=()
+    for package in "$@"; do
+        is_installed "$package" || missing+=("$package")
+    done
+    ((${#missing[@]} > 0)) || return 0
+    if ((EUID != 0)); then
+        if ! command -v sudo >/dev/null; then
+            echo "As root, run: apt-get install ${missing[*]}" >&2
+            exit 2
+        fi
+        as_root=(sudo)
+    fi
+    echo "Installing with apt-get: ${missing[*]}" >&2
+    "${as_root[@]}" apt-get update -qq >&2 || true # one stale source need not stop the rest
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+        apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2 </dev/null
+}
+
+# configure FOLDER [CMAKE_OPTION...]
+configure() {
+    local folder=$1 log
+    shift
+    if ! log=$(cmake -S "$root" -B "$folder" "$@" 2>&1); then
+        rm -f "$folder/CMakeCache.txt"
+        printf '%s\n\nnnloop needs what Debian calls: %s\n' "$log" "${needed[*]}" >&2
+        exit 2
+    fi
+}
+
+# build FOLDER TARGET
+build() {
+    local log
+    [[ -f $1/CMakeCache.txt ]] || configure "$1"
+    [[ -x $1/nnloop ]] || echo "Building nnloop in $1" >&2
+    if ! log=$(cmake --build "$1" --target "$2" --parallel "$(getconf _NPROCESSORS_ONLN)" 2>&1); then
+        echo "$log" >&2
+        exit 2
+    fi
+}

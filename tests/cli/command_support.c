@@ -1,0 +1,33 @@
+#include "tests/cli/command_support.h"
+
+#include <fcntl.h>
+#include <spawn.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum { MOST_WORDS = 30 };
+
+const char *written(const char *name) {
+    return test_read(test_file(name, NULL));
+}
+
+command_result nnloop(const char *words) {
+    char *arguments[MOST_WORDS] = {TEST_FORMAT(NNLOOP_COMMAND)};
+    char *rest = TEST_FORMAT("%s", words);
+    for (size_t i = 1; rest && *rest && i + 1 < MOST_WORDS; i++) {
+        arguments[i] = strsep(&rest, " ");
+    }
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    posix_spawn_file_actions_addchdir_np(&actions, test_file(".", NULL));
+    posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, test_file("stdout", ""), O_WRONLY, 0);
+    posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, test_file("stderr", ""), O_WRONLY, 0);
+    pid_t child = 0;
+    int status = 0;
+    cr_assert_eq(posix_spawn(&child, arguments[0], &actions, NULL, arguments, environ), 0);
+    posix_spawn_file_actions_destroy(&actions);
+    cr_assert_eq(waitpid(child, &status, 0), child);
+    cr_assert(WIFEXITED(status), "nnloop %s crashed: %s", words, written("stderr"));
+    return (command_result){WEXITSTATUS(status), written("stdout"), written("stderr")};
+}
