@@ -57,7 +57,9 @@ static void print_keys(const invocation *call, const char *caption, const nnl_pa
         return;
     }
     if (((const flags *)call->options)->markdown) {
-        nnl_write(stdout, strcmp(caption, "Keys") != 0 ? "%s:\n\n" : "", caption);
+        if (strcmp(caption, "Keys") != 0) {
+            nnl_write(stdout, "%s:\n\n", caption);
+        }
         print_markdown_sheet(sheet);
     } else {
         print_sheet(sheet, arena);
@@ -67,7 +69,9 @@ static void print_keys(const invocation *call, const char *caption, const nnl_pa
 static void print_variables(const char *label, const nnl_variable_info *variables, size_t count) {
     for (size_t i = 0; i < count; i++) {
         nnl_write(stdout, "%s %s", i == 0 ? label : ",", variables[i].name);
-        nnl_write(stdout, variables[i].unit ? " (%s)" : "", variables[i].unit);
+        if (variables[i].unit) {
+            nnl_write(stdout, " (%s)", variables[i].unit);
+        }
     }
 }
 

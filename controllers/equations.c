@@ -162,14 +162,13 @@ static nnl_status list_variables(builder *self, nnl_error *err) {
     nnl_arena *arena = self->task->arena;
     const bool *for_command = nnl_graph_needed(system->graph, self->command);
     const bool *for_advance = nnl_graph_needed(system->graph, self->advance);
-    double *values = NULL;
-    size_t n_values = 0;
+    double *values = NNL_NEW(arena, double, system->count);
     nnl_exprs_add(&self->fast, system->t, arena);
     for (size_t i = 0; i < system->count; i++) {
         const nnl_symbol *symbol = &system->symbols[i];
         if (symbol->kind == NNL_SYMBOL_PARAMETER) {
+            values[self->slow.count] = symbol->number;
             nnl_exprs_add(&self->slow, symbol->variable, arena);
-            *NNL_PUSH(arena, double, values, n_values) = symbol->number;
         } else if (i < self->n_exposed) {
             size_t slot = 0;
             if (for_command[symbol->variable] || for_advance[symbol->variable]) {

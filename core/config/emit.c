@@ -12,6 +12,7 @@ typedef struct {
     nnl_arena *arena;
 } writer;
 
+/* NOLINTNEXTLINE(readability-non-const-parameter): libyaml fixes the signature */
 static int keep(void *context, unsigned char *bytes, size_t size) {
     writer *self = context;
     for (size_t i = 0; i < size; i++) {

@@ -144,7 +144,7 @@ static void deliver(nnl_drive *self, size_t lane, double now) {
     for (size_t i = 0; self->delayed && i < n_inputs(self); i++) {
         const size_t index = i * block->width + lane;
         nnl_delay_line *line = &self->delayed[index];
-        while (line->n_out < line->n_in) {
+        while (line->ring && line->n_out < line->n_in) {
             const double due = nnl_clock_time(&block->clock, line->n_out) + line->delay;
             if (due > now + block->clock.slack) {
                 self->next_edge[lane] = nnl_min(self->next_edge[lane], due);

@@ -18,9 +18,9 @@ extern const char *const nnl_run_status_names[];
 
 typedef struct {
     nnl_run_status status;
+    bool was_stiff;
     size_t samples;      /* rows */
     size_t held_samples; /* on which a value was not finite, so the last input was held */
-    bool was_stiff;
     /* If it is not ok: a sentence's subject, and the rest, with any advice after a ";". */
     const char *signal, *cause;
     double time;

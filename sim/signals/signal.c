@@ -4,11 +4,11 @@
 
 enum { MOST_PIECES_IN_A_SAMPLE = 10000, MOST_PARTS = 10000 };
 
-#define SIGNAL_TYPES(X)                                                                        \
-    X(step)                                                                                    \
-    X(steps)                                                                                   \
-    X(pulse) X(square) X(ramp) X(sine) X(chirp) X(multisine) X(prbs) X(aprbs) X(noise) X(file) \
-        X(sum)
+/* clang-format off */
+#define SIGNAL_TYPES(X) \
+    X(step) X(steps) X(pulse) X(square) X(ramp) X(sine) X(chirp) X(multisine) \
+    X(prbs) X(aprbs) X(noise) X(file) X(sum)
+/* clang-format on */
 
 #define DECLARE(name) extern const nnl_signal_type nnl_signal_##name;
 #define LIST(name) &nnl_signal_##name.info,

@@ -175,6 +175,7 @@ NNL_INLINE void advance(size_t width, const stretch *job) {
 
 NNL_CLONED void nnl_explicit_advance(nnl_explicit *self, const double *from, const double *span,
                                      double *x) {
-    const stretch job = {self, from, span, x};
+    stretch job = {.self = self, .from = from, .span = span};
+    job.x = x;
     NNL_AT_WIDTH(self->accuracy->width, advance, &job);
 }

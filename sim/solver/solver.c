@@ -5,11 +5,12 @@
 #include "sim/solver/runge_kutta.h"
 
 /* GSL's steppers under their own names, but for its rk4, which doubles each step. */
-#define GSL_STEPPERS(X)                                                                         \
-    X("rk2", rk2)                                                                               \
-    X("gsl_rk4", rk4)                                                                           \
-    X("rkf45", rkf45) X("rkck", rkck) X("rk8pd", rk8pd) X("rk1imp", rk1imp) X("rk2imp", rk2imp) \
-        X("rk4imp", rk4imp) X("bsimp", bsimp) X("msadams", msadams) X("msbdf", msbdf)
+/* clang-format off */
+#define GSL_STEPPERS(X) \
+    X("rk2", rk2) X("gsl_rk4", rk4) X("rkf45", rkf45) X("rkck", rkck) X("rk8pd", rk8pd) \
+    X("rk1imp", rk1imp) X("rk2imp", rk2imp) X("rk4imp", rk4imp) X("bsimp", bsimp) \
+    X("msadams", msadams) X("msbdf", msbdf)
+/* clang-format on */
 
 #define NAME(name, type) name,
 #define TYPE(name, type) &gsl_odeiv2_step_##type,
