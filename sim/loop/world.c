@@ -55,8 +55,8 @@ static void report_faults(const nnl_world *self, const nnl_fault *faults) {
         [NNL_FAULT_ESCAPES] = "escapes to infinity",
         [NNL_FAULT_UNDEFINED] =
             "has a rate that is no number; guard roots, logarithms and divisions with max",
-        [NNL_FAULT_CHATTERS] = "chatters without end; smooth the jump, as with tanh(v/0.001) for "
-                               "sign(v), or set solver: rk4",
+        [NNL_FAULT_CHATTERS] = "chatters without end; smooth any jump, as with tanh(v/0.001) for "
+                               "sign(v), or choose another solver",
         [NNL_FAULT_TOO_FAST] = "needs millions of steps in one sample; shorten sample_time",
     };
     nnl_block *block = self->block;
