@@ -1,7 +1,7 @@
 #include "cli/command.h"
+#include "core/libraries.h"
 #include "core/text.h"
 #include "core/version.h"
-#include <gsl/gsl_errno.h>
 #include <string.h>
 
 static const command *const commands[] = {&run_command, &sweep_command, &check_command,
@@ -74,7 +74,7 @@ static nnl_status dispatch(void *context, nnl_arena *arena, nnl_error *err) {
 }
 
 int main(int argc, char **argv) {
-    gsl_set_error_handler_off(); /* it would abort */
+    nnl_take_over_libraries();
     command_line line = {argc - 1, argv + 1, EXIT_RAN};
     nnl_arena arena = {0};
     nnl_error err;

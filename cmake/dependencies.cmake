@@ -20,7 +20,9 @@ function(nnloop_need name header package)
   endif()
 endfunction()
 
-nnloop_need(GSL gsl/gsl_odeiv2.h libgsl-dev gsl gslcblas)
+# OpenBLAS is linked first, so that GSL's products use it too.
+nnloop_need(openblas cblas.h libopenblas-dev openblas)
+nnloop_need(GSL gsl/gsl_odeiv2.h libgsl-dev gsl)
 nnloop_need(libyaml yaml.h libyaml-dev yaml)
 nnloop_need(jansson jansson.h libjansson-dev jansson)
 nnloop_need(libcsv csv.h libcsv-dev csv)

@@ -38,6 +38,11 @@ nnl_status nnl_file_read(const char *path, size_t most_megabytes, nnl_bytes *byt
                     most_megabytes);
 }
 
+nnl_bytes nnl_without_byte_order_mark(nnl_bytes text) {
+    const bool has_mark = text.size >= 3 && memcmp(text.data, "\xEF\xBB\xBF", 3) == 0;
+    return has_mark ? (nnl_bytes){text.data + 3, text.size - 3} : text;
+}
+
 const char *nnl_path_from(nnl_where origin, const char *path, nnl_arena *arena) {
     const char *slash = origin.file && origin.line > 0 ? strrchr(origin.file, '/') : NULL;
     if (!slash || path[0] == '/') {

@@ -13,6 +13,9 @@ typedef struct {
 nnl_status nnl_file_read(const char *path, size_t most_megabytes, nnl_bytes *bytes,
                          nnl_arena *arena, nnl_error *err);
 
+/* Windows programs begin UTF-8 text with one. */
+nnl_bytes nnl_without_byte_order_mark(nnl_bytes text);
+
 /* `path` as written at `origin`: relative to the file that holds it. */
 const char *nnl_path_from(nnl_where origin, const char *path, nnl_arena *arena);
 

@@ -16,9 +16,9 @@ static void release_arena(void *arena) {
     nnl_arena_free(arena);
 }
 
-static int team_size(const nnl_jobs *jobs) {
-    const size_t threads = jobs->threads > 0 ? jobs->threads : (size_t)omp_get_max_threads();
-    return (int)(jobs->count < threads ? jobs->count + (jobs->count == 0) : threads);
+size_t nnl_team_size(size_t threads, size_t jobs) {
+    threads = threads > 0 ? threads : (size_t)omp_get_max_threads();
+    return jobs < threads ? jobs + (jobs == 0) : threads;
 }
 
 nnl_status nnl_jobs_run(nnl_jobs jobs, nnl_arena *keeper, nnl_error *err) {
@@ -28,7 +28,7 @@ nnl_status nnl_jobs_run(nnl_jobs jobs, nnl_arena *keeper, nnl_error *err) {
     }
     nnl_status status = NNL_OK;
     size_t first_failure = jobs.count;
-#pragma omp parallel for schedule(dynamic) num_threads(team_size(&jobs))
+#pragma omp parallel for schedule(dynamic) num_threads((int)nnl_team_size(jobs.threads, jobs.count))
     for (size_t i = 0; i < jobs.count; i++) {
         nnl_arena passing = {0};
         nnl_error own_err;

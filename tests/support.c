@@ -2,11 +2,11 @@
 
 #include "core/config/yaml.h"
 #include "core/file.h"
+#include "core/libraries.h"
 #include "sim/loop/metrics.h"
 #include "sim/report/columns.h"
 #include "sim/run/run.h"
 #include <ftw.h>
-#include <gsl/gsl_errno.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -30,7 +30,7 @@ nnl_arena *test_arena(void) {
     static bool is_set_up;
     if (!is_set_up) {
         is_set_up = true;
-        gsl_set_error_handler_off();
+        nnl_take_over_libraries();
         cr_assert_eq(atexit(clean_up), 0);
     }
     return &arena;

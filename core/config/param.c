@@ -14,6 +14,11 @@ typedef struct {
     size_t count;
 } form;
 
+const nnl_param nnl_only_type[] = {
+    {.key = "type", .kind = NNL_PARAM_TEXT, .fallback = NNL_REQUIRED, .help = "Its kind"},
+    {0},
+};
+
 size_t nnl_params_count(const nnl_param *table) {
     size_t count = 0;
     while (table && table[count].key) {

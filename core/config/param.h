@@ -65,6 +65,9 @@ typedef struct {
     const nnl_param *common; /* the keys that all these types share, `type` among them */
 } nnl_registry;
 
+/* The common keys of a registry that has only `type`, which is read into a const char *. */
+extern const nnl_param nnl_only_type[];
+
 size_t nnl_params_count(const nnl_param *table);
 
 /* Fills `values` from a map, which may be NULL if no key is required. `owner` names the map in

@@ -27,4 +27,13 @@ static inline nnl_real nnl_rng_uniform(nnl_rng *rng, nnl_real low, nnl_real high
     return low + (high - low) * ((nnl_real)(nnl_rng_next(rng) >> 11U) * 0x1p-53);
 }
 
+/* The numbers below `count` in random order, or without a generator, in their own. */
+static inline void nnl_permutation(uint32_t *order, size_t count, nnl_rng *rng) {
+    for (size_t i = 0; i < count; i++) {
+        const size_t other = rng ? (size_t)((nnl_rng_next(rng) >> 32U) * (i + 1) >> 32U) : i;
+        order[i] = order[other];
+        order[other] = (uint32_t)i;
+    }
+}
+
 #endif

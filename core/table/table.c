@@ -12,11 +12,32 @@ enum { MOST_MEGABYTES = 2000 };
 typedef struct {
     nnl_table *table;
     const nnl_dialect *dialect;
+    size_t most_rows;
     char decimal_mark;
     nnl_status status;
     nnl_arena *arena;
     nnl_error *err;
 } filler;
+
+static void add_label(const filler *self, nnl_column *column, size_t row, const char *text) {
+    if (!column->first_text) {
+        column->first_text = nnl_format(self->arena, "%s", text);
+        column->first_text_row = row;
+        column->label_of = NNL_NEW(self->arena, uint16_t, self->most_rows);
+    }
+    size_t index = column->label_of ? nnl_find_name(NNL_NAMES(column->labels, column->n_labels), text) : 0;
+    if (index == NNL_NONE && column->n_labels == NNL_MOST_LABELS) {
+        column->labels = NULL;
+        column->label_of = NULL;
+        column->n_labels = 0;
+    } else if (index == NNL_NONE) {
+        index = column->n_labels;
+        *NNL_PUSH(self->arena, const char *, column->labels, column->n_labels) = nnl_format(self->arena, "%s", text);
+    }
+    if (column->label_of) {
+        column->label_of[row] = (uint16_t)(index + 1);
+    }
+}
 
 static nnl_status add_row(filler *self, const nnl_cells *row) {
     nnl_table *table = self->table;
@@ -27,9 +48,8 @@ static nnl_status add_row(filler *self, const nnl_cells *row) {
         const nnl_cell cell = j < row->count ? row->cells[j] : (nnl_cell){.kind = NNL_CELL_EMPTY};
         column->values[index] = cell.kind == NNL_CELL_NUMBER ? cell.value : NAN;
         column->n_numbers += cell.kind == NNL_CELL_NUMBER;
-        if (cell.kind == NNL_CELL_TEXT && !column->first_text) {
-            column->first_text = nnl_format(self->arena, "%s", cell.text);
-            column->first_text_row = index;
+        if (cell.kind == NNL_CELL_TEXT) {
+            add_label(self, column, index, cell.text);
         }
         if (cell.decimal_mark && self->decimal_mark && cell.decimal_mark != self->decimal_mark) {
             return NNL_FAIL(
@@ -92,9 +112,7 @@ nnl_status nnl_table_read(const char *path, nnl_table *table, nnl_arena *arena, 
     if (strlen(text.data) != text.size) {
         return NNL_FAIL(err, NNL_IN_FILE(path), "this is not UTF-8 text; save it as CSV in UTF-8");
     }
-    if (strncmp(text.data, "\xEF\xBB\xBF", 3) == 0) {
-        text = (nnl_bytes){text.data + 3, text.size - 3};
-    }
+    text = nnl_without_byte_order_mark(text);
     const nnl_dialect dialect = nnl_dialect_find(text, arena);
     if (dialect.first_line == 0) {
         return NNL_FAIL(err, NNL_IN_FILE(path),
@@ -118,7 +136,7 @@ nnl_status nnl_table_read(const char *path, nnl_table *table, nnl_arena *arena, 
         label(&table->columns[j], j < dialect.names.count ? dialect.names.cells[j].text : "",
               j < dialect.units.count ? dialect.units.cells[j].text : "", arena);
     }
-    filler self = {.table = table, .dialect = &dialect, .arena = arena, .err = err};
+    filler self = {.table = table, .dialect = &dialect, .most_rows = most_rows, .arena = arena, .err = err};
     nnl_rows_visit(text.data, text.size, dialect.separator, visit, &self, arena);
     return self.status;
 }

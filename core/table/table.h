@@ -4,6 +4,9 @@
 
 #include "core/arena.h"
 #include <stdbool.h>
+#include <stdint.h>
+
+enum { NNL_MOST_LABELS = 1000 };
 
 typedef struct {
     const char *name; /* without its unit; NULL if the file has no header */
@@ -12,6 +15,11 @@ typedef struct {
     size_t n_numbers;
     const char *first_text; /* the first cell that is neither empty nor a number, or NULL */
     size_t first_text_row;
+    /* Of a column of words, such as classes: each different one, and each row's index among them
+     * plus 1, or 0 where it holds no text. Both are NULL without text, or past NNL_MOST_LABELS. */
+    const char **labels;
+    size_t n_labels;
+    uint16_t *label_of;
 } nnl_column;
 
 typedef struct {

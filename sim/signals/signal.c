@@ -16,16 +16,7 @@ enum { MOST_PIECES_IN_A_SAMPLE = 10000, MOST_PARTS = 10000 };
 SIGNAL_TYPES(DECLARE)
 static const nnl_type_info *const types[] = {SIGNAL_TYPES(LIST)};
 
-typedef struct {
-    const char *type;
-} common_keys;
-
-static const nnl_param common[] = {
-    NNL_TEXT(common_keys, type, NNL_REQUIRED, "The kind of signal"),
-    {0},
-};
-
-const nnl_registry nnl_signal_registry = {"signal", types, NNL_COUNT(types), common};
+const nnl_registry nnl_signal_registry = {"signal", types, NNL_COUNT(types), nnl_only_type};
 
 nnl_status nnl_signal_read(const nnl_node *node, nnl_signal_use use, nnl_signal *signal,
                            nnl_arena *arena, nnl_error *err) {
@@ -37,9 +28,9 @@ nnl_status nnl_signal_read(const nnl_node *node, nnl_signal_use use, nnl_signal 
         nnl_find_word(nnl_registry_names(&nnl_signal_registry, arena), node->text) == NNL_NONE) {
         return nnl_signal_read_expression(&task, err);
     }
-    common_keys keys;
+    const char *name = NULL;
     nnl_typed typed;
-    NNL_TRY(nnl_typed_read(node, &nnl_signal_registry, &keys, &typed, arena, err));
+    NNL_TRY(nnl_typed_read(node, &nnl_signal_registry, (void *)&name, &typed, arena, err));
     return ((const nnl_signal_type *)typed.type)->build(typed.settings, &task, err);
 }
 

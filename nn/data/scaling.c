@@ -1,0 +1,134 @@
+#include "nn/data/scaling.h"
+
+#include "core/step/real.h"
+#include <gsl/gsl_eigen.h>
+
+#define EACH_SCORED_ROW(row, data)                                                        \
+    for (const nnl_stretch *stretch = (data)->stretches;                                  \
+         stretch < (data)->stretches + (data)->n_stretches; stretch++)                    \
+        for (size_t row = stretch->first + stretch->unscored; row < stretch->first + stretch->count; row++)
+
+static double mean_of(const double *column, const nnl_dataset *rows) {
+    double sum = 0;
+    EACH_SCORED_ROW(row, rows) {
+        sum += column[row];
+    }
+    return sum / (double)nnl_dataset_scored_rows(rows);
+}
+
+/* Of the two columns, each less its centre and over its spread. */
+static double covariance(const nnl_scaling *self, double *const *columns, size_t i, size_t j,
+                         const nnl_dataset *rows) {
+    const double over_i = 1 / self->spreads[i];
+    const double over_j = 1 / self->spreads[j];
+    double sum = 0;
+    EACH_SCORED_ROW(row, rows) {
+        sum += (columns[i][row] - self->centres[i]) * over_i *
+               ((columns[j][row] - self->centres[j]) * over_j);
+    }
+    return sum / (double)nnl_dataset_scored_rows(rows);
+}
+
+static void standardise(nnl_scaling *self, double *const *columns, size_t i, const nnl_dataset *rows) {
+    const double width = self->highs[i] - self->lows[i];
+    self->centres[i] = width > 0 ? mean_of(columns[i], rows) : self->lows[i];
+    self->spreads[i] = width > 0 ? width : 1;
+    self->spreads[i] *= width > 0 ? sqrt(covariance(self, columns, i, i, rows)) : 1;
+}
+
+nnl_scaling nnl_scaling_fit(double *const *columns, size_t count, const nnl_dataset *rows,
+                            nnl_range range, nnl_arena *arena) {
+    nnl_scaling self = {
+        .count = count,
+        .centres = NNL_NEW(arena, double, count),
+        .spreads = NNL_NEW(arena, double, count),
+        .lows = NNL_NEW(arena, double, count),
+        .highs = NNL_NEW(arena, double, count),
+    };
+    for (size_t i = 0; i < count; i++) {
+        double low = INFINITY;
+        double high = -INFINITY;
+        EACH_SCORED_ROW(row, rows) {
+            low = nnl_min(low, columns[i][row]);
+            high = nnl_max(high, columns[i][row]);
+        }
+        self.lows[i] = low;
+        self.highs[i] = high;
+        self.spreads[i] = 1;
+        if (range.low < range.high) {
+            self.spreads[i] = high > low ? (high - low) / (range.high - range.low) : 1;
+            self.centres[i] = (low + high) / 2 - self.spreads[i] * (range.low + range.high) / 2;
+        } else if (range.low != 0) {
+            standardise(&self, columns, i, rows);
+        }
+    }
+    return self;
+}
+
+static void release_workspace(void *workspace) {
+    gsl_eigen_symmv_free(workspace);
+}
+
+/* With the correlations C = V L V', the mixing is L^(-1/2) V' / 2. A direction in which the rows
+ * do not vary is dropped. */
+void nnl_scaling_decorrelate(nnl_scaling *self, double *const *columns, const nnl_dataset *rows,
+                             nnl_arena *arena) {
+    const size_t n = self->count;
+    gsl_matrix_view c = gsl_matrix_view_array(NNL_NEW(arena, double, n *n), n, n);
+    gsl_matrix_view v = gsl_matrix_view_array(NNL_NEW(arena, double, n *n), n, n);
+    gsl_vector_view l = gsl_vector_view_array(NNL_NEW(arena, double, n), n);
+    for (size_t i = 0; i < n; i++) {
+        standardise(self, columns, i, rows);
+        for (size_t j = 0; j <= i; j++) {
+            gsl_matrix_set(&c.matrix, i, j, covariance(self, columns, i, j, rows));
+        }
+    }
+    gsl_eigen_symmv(&c.matrix, &l.vector, &v.matrix,
+                    nnl_own(arena, gsl_eigen_symmv_alloc(n), release_workspace));
+    self->mixing = NNL_NEW(arena, double, n *n);
+    for (size_t i = 0; i < n; i++) {
+        const double variance = gsl_vector_get(&l.vector, i);
+        for (size_t j = 0; variance > 1e-13 * (double)n && j < n; j++) {
+            self->mixing[i * n + j] = gsl_matrix_get(&v.matrix, j, i) / (2 * sqrt(variance));
+        }
+    }
+}
+
+void nnl_scaling_apply(const nnl_scaling *self, const double *x, double *scaled) {
+    const size_t n = self->count;
+    for (size_t i = 0; i < n; i++) {
+        scaled[i] = self->mixing ? 0 : (x[i] - self->centres[i]) / self->spreads[i];
+    }
+    for (size_t j = 0; self->mixing && j < n; j++) {
+        const double standard = (x[j] - self->centres[j]) / self->spreads[j];
+        for (size_t i = 0; i < n; i++) {
+            scaled[i] += self->mixing[i * n + j] * standard;
+        }
+    }
+}
+
+void nnl_scaling_apply_columns(const nnl_scaling *self, double *const *columns, size_t rows,
+                               nnl_arena *arena) {
+    const size_t n = self->count;
+    double *x = NNL_NEW(arena, double, 2 * n);
+    for (size_t row = 0; row < rows; row++) {
+        for (size_t i = 0; i < n; i++) {
+            x[i] = columns[i][row];
+        }
+        nnl_scaling_apply(self, x, x + n);
+        for (size_t i = 0; i < n; i++) {
+            columns[i][row] = x[n + i];
+        }
+    }
+}
+
+void nnl_scaling_undo(const nnl_scaling *self, double *values, nnl_arena *arena) {
+    const size_t n = self->count;
+    const double *unmixed =
+        self->mixing
+            ? nnl_matrix_fit((nnl_matrix){n, n, self->mixing}, (nnl_matrix){n, 1, values}, n, arena).values
+            : values;
+    for (size_t i = 0; i < n; i++) {
+        values[i] = self->centres[i] + self->spreads[i] * unmixed[i];
+    }
+}
