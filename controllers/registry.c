@@ -2,6 +2,7 @@
 
 #define CONTROLLER_TYPES(X) \
     X(pid)                  \
+    X(nn_pid)               \
     X(lqr)                  \
     X(state_feedback)       \
     X(equations)            \

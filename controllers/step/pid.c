@@ -39,9 +39,7 @@ static void reset(const void *constants, void *memory, const nnl_sample *in, con
 static void step(const void *constants, void *memory, const nnl_sample *in, nnl_real *u) {
     const nnl_pid *self = constants;
     nnl_pid_state *states = memory;
-    for (size_t i = 0; self->n_loops < self->n_inputs && i < self->n_inputs; i++) {
-        u[i] = self->bias[i];
-    }
+    nnl_pid_hold_unpaired(self, u);
     for (size_t i = 0; i < self->n_loops; i++) {
         const nnl_pid_loop *loop = &self->loops[i];
         u[loop->input] = nnl_pid_command(loop, &loop->gains, &states[i], in);

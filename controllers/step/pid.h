@@ -40,6 +40,12 @@ typedef struct {
     const nnl_real *bias;
 } nnl_pid;
 
+static inline void nnl_pid_hold_unpaired(const nnl_pid *self, nnl_real *u) {
+    for (size_t i = 0; self->n_loops < self->n_inputs && i < self->n_inputs; i++) {
+        u[i] = self->bias[i];
+    }
+}
+
 extern const nnl_law nnl_pid_law;
 
 #endif

@@ -1,0 +1,379 @@
+#include "controllers/step/nn_pid.h"
+
+#include "nn/kernel/mlp.h"
+
+#define MOST_EXPONENT 2.3 /* gains stay within a factor of 10 */
+#define MOST_SPREAD 1.0   /* of an exponent about the mean of them */
+#define MOST_OFFSET 0.2   /* from the tuner */
+#define MOST_STEP 0.05
+#define LEARNING_RATE 0.2
+#define ACTIVITY_WEIGHT 0.1
+#define LINEAR_ZONE 0.05  /* the cost is quadratic below this share of a span, and absolute above \
+                           */
+#define SAFE_DISTANCE 0.3 /* |1 + L|^2, for a peak sensitivity of 1.8 */
+enum { MOST_CUTS = 6 };
+
+/* One loop's constants and memory. */
+typedef struct {
+    const nnl_nn_pid *law;
+    const nnl_pid_loop *pid;
+    const nnl_nn_pid_loop *scales;
+    nnl_nn_pid_state *state;
+} channel;
+
+static channel channel_of(const nnl_nn_pid *law, void *memory, size_t i) {
+    return (channel){law, &law->pid.loops[i], &law->loops[i], (nnl_nn_pid_state *)memory + i};
+}
+
+static nnl_real clip(nnl_real x, nnl_real most) {
+    return nnl_clamp(x, -most, most);
+}
+
+static nnl_mlp tuner(void) {
+    static const size_t sizes[] = {NNL_TUNER_INPUTS, NNL_TUNER_UNITS, NNL_PID_TERMS};
+    return (nnl_mlp){2, sizes};
+}
+
+/* The integral takes up the change in the other two terms, so the input does not jump. */
+static void set_gains(const channel *self) {
+    nnl_nn_pid_state *state = self->state;
+    const nnl_real *offsets = state->values + NNL_TUNER_VALUES - NNL_PID_TERMS;
+    const nnl_real old_kp = state->gains.kp;
+    for (size_t i = 0; i < NNL_PID_TERMS; i++) {
+        state->exponents[i] = clip(state->exponents[i], MOST_EXPONENT);
+        state->factors[i] = exp(state->exponents[i] + clip(offsets[i], MOST_OFFSET));
+    }
+    const nnl_pid_gains *start = &self->pid->gains;
+    const nnl_real old_kd = state->gains.kd;
+    state->gains = (nnl_pid_gains){start->kp * state->factors[0], start->ki * state->factors[1],
+                                   start->kd * state->factors[2]};
+    const nnl_real derivative =
+        old_kd == 0 ? 0 : state->pid.derivative * (state->gains.kd / old_kd);
+    const nnl_real bump =
+        (old_kp - state->gains.kp) * state->pid.error + (state->pid.derivative - derivative);
+    state->pid.derivative = derivative;
+    state->pid.integral += bump;
+    state->carry += bump;
+}
+
+static void shift_exponents(const channel *self, nnl_real shift) {
+    for (size_t i = 0; i < NNL_PID_TERMS; i++) {
+        self->state->exponents[i] += shift;
+    }
+    set_gains(self);
+}
+
+/* Only the set point tells the plant from a disturbance: other closed-loop data fit -1/C. */
+static bool is_excited(const channel *self) {
+    return self->state->excitation >
+           nnl_max(nnl_max(self->scales->noise, 0.01 * self->scales->least_scale),
+                   0.2 * fabs(self->state->pid.error));
+}
+
+/* Ringing that outlasts all the cuts is forced from outside: they are undone, and ringing of that
+ * height is let be. */
+static void answer_ringing(const channel *self, nnl_ringing_verdict verdict) {
+    nnl_nn_pid_state *state = self->state;
+    const nnl_real height = state->ringing.last.height;
+    const bool is_urgent = verdict == NNL_GROWING || state->stride.is_saturated;
+    if (height < state->forced_height) {
+        return;
+    }
+    if (state->cuts == 0) {
+        state->cut_sum = 0;
+        state->model_raise = 1;
+    }
+    if (++state->cuts > MOST_CUTS && !is_urgent) {
+        shift_exponents(self, -state->cut_sum);
+        nnl_arx_scale_gain(&self->scales->model, &state->model, 1 / state->model_raise);
+        state->forced_height = 2 * height;
+        state->cuts = 0;
+        return;
+    }
+    const nnl_real cut = log(NNL_NN_PID_CUT);
+    const nnl_real level = nnl_max(state->exponents[0], state->exponents[1]);
+    if (level + cut < (is_urgent ? -MOST_EXPONENT : self->scales->lowest_cut)) {
+        return;
+    }
+    shift_exponents(self, cut);
+    state->cut_sum += cut;
+    if (!is_excited(self)) {
+        nnl_arx_scale_gain(&self->scales->model, &state->model, 1 / NNL_NN_PID_CUT);
+        state->model_raise /= NNL_NN_PID_CUT;
+    }
+}
+
+static void shrink(nnl_sensitivity *sensitivity, nnl_real factor) {
+    for (size_t j = 0; j < NNL_ARX_ORDER; j++) {
+        sensitivity->past.y[j] *= factor;
+    }
+    for (size_t j = 0; j < NNL_ARX_MOST_DELAY + NNL_ARX_TAPS; j++) {
+        sensitivity->past.u[j] *= factor;
+    }
+    sensitivity->pid.integral *= factor;
+    sensitivity->pid.derivative *= factor;
+    sensitivity->pid.last_y *= factor;
+}
+
+/* Each sensitivity is the modelled loop, driven at its input by that term of the real PID. */
+static void advance_sensitivities(const channel *self) {
+    const nnl_nn_pid_loop *scales = self->scales;
+    nnl_nn_pid_state *state = self->state;
+    const nnl_real stride = (nnl_real)scales->stride;
+    const nnl_real in_spans = scales->y_span / scales->u_span;
+    const nnl_pid_gains gains = {state->gains.kp * in_spans, state->gains.ki * in_spans,
+                                 state->gains.kd * in_spans};
+    const nnl_pid_loop coarse = {.tf = self->pid->tf,
+                                 .sample_time = stride * self->pid->sample_time};
+    const nnl_real zero = 0;
+    nnl_real largest = 0;
+    for (size_t i = 0; i < NNL_PID_TERMS; i++) {
+        nnl_sensitivity *sensitivity = &state->sensitivities[i];
+        const nnl_real y =
+            nnl_arx_respond(&scales->model, &state->model.slopes, &sensitivity->past);
+        const nnl_real drive = state->stride.terms[i] / scales->u_span;
+        nnl_real u =
+            nnl_pid_command(&coarse, &gains, &sensitivity->pid, &(nnl_sample){0, &y, &zero});
+        if (!state->stride.is_saturated) {
+            nnl_pid_integrate(&coarse, &gains, &sensitivity->pid, u);
+            sensitivity->pid.integral += i == 1 ? drive : 0;
+            u += i == 1 ? 0 : drive / stride;
+        }
+        nnl_arx_push(&sensitivity->past, y, state->stride.is_saturated ? 0 : u);
+        largest = nnl_max(largest, fabs(y));
+    }
+    const nnl_real most = 3 * state->error_scale / scales->y_span;
+    for (size_t i = 0; i < NNL_PID_TERMS; i++) {
+        if (!isfinite(state->sensitivities[i].pid.wanted)) {
+            state->sensitivities[i] = (nnl_sensitivity){0};
+        } else if (largest > most) {
+            shrink(&state->sensitivities[i], most / largest);
+        }
+    }
+}
+
+/* The normalised gradient of |e| + 0.1 |du|, with both in units of the recent largest error. */
+static void find_steps(const channel *self, nnl_real error, nnl_real u_move, nnl_real *steps) {
+    const nnl_nn_pid_loop *scales = self->scales;
+    const nnl_nn_pid_state *state = self->state;
+    const nnl_real zoom = scales->y_span / state->error_scale;
+    const nnl_real pull = clip(error / (LINEAR_ZONE * state->error_scale), 1);
+    const nnl_real drag = ACTIVITY_WEIGHT * clip(u_move * zoom / (LINEAR_ZONE * scales->u_span), 1);
+    nnl_real norm = 1;
+    for (size_t i = 0; i < NNL_PID_TERMS; i++) {
+        const nnl_arx_past *past = &state->sensitivities[i].past;
+        steps[i] = zoom * (pull * past->y[0] - drag * (past->u[0] - past->u[1]));
+        norm += zoom * past->y[0] * zoom * past->y[0];
+    }
+    const nnl_real rate = self->law->rate * LEARNING_RATE /
+                          (norm * nnl_max(2, scales->response / (nnl_real)scales->stride));
+    for (size_t i = 0; i < NNL_PID_TERMS; i++) {
+        steps[i] = clip(rate * steps[i], MOST_STEP);
+    }
+}
+
+/* Shares the steps between the exponents and the tuner, whose output weights leak. */
+static void train_tuner(nnl_nn_pid_state *state, nnl_real *steps) {
+    const nnl_mlp net = tuner();
+    const nnl_real *hidden = state->values + NNL_TUNER_INPUTS;
+    const nnl_real norm = 1 + nnl_dot(NNL_TUNER_UNITS, hidden, hidden);
+    nnl_real shares[NNL_PID_TERMS];
+    nnl_real deltas[NNL_TUNER_VALUES];
+    nnl_real gradient[NNL_TUNER_WEIGHTS];
+    for (size_t i = 0; i < NNL_PID_TERMS; i++) {
+        shares[i] = steps[i] / norm;
+    }
+    nnl_mlp_backward(&net, state->weights, state->values, shares, deltas, gradient);
+    /* The exponents stand in for the output biases, which stay 0. */
+    for (size_t j = 0; j < NNL_TUNER_WEIGHTS - NNL_PID_TERMS; j++) {
+        const nnl_real leak = j < NNL_TUNER_HIDDEN_WEIGHTS
+                                  ? 0
+                                  : 3 * fabs(steps[(j - NNL_TUNER_HIDDEN_WEIGHTS) % NNL_PID_TERMS]);
+        state->weights[j] += gradient[j] - leak * state->weights[j];
+    }
+}
+
+/* A gain that is 0 follows the others, so that it does not hold them back. */
+static void take_steps(const channel *self, const nnl_real *steps) {
+    const nnl_pid_gains *start = &self->pid->gains;
+    const nnl_real used[NNL_PID_TERMS] = {start->kp != 0, start->ki != 0, start->kd != 0};
+    nnl_real *exponents = self->state->exponents;
+    for (size_t i = 0; i < NNL_PID_TERMS; i++) {
+        exponents[i] += steps[i];
+    }
+    const nnl_real mean = nnl_dot(NNL_PID_TERMS, used, exponents) / (used[0] + used[1] + used[2]);
+    for (size_t i = 0; i < NNL_PID_TERMS; i++) {
+        exponents[i] = mean + used[i] * clip(exponents[i] - mean, MOST_SPREAD);
+    }
+}
+
+static void descend(const channel *self, nnl_real error, nnl_real u_move) {
+    nnl_nn_pid_state *state = self->state;
+    nnl_real steps[NNL_PID_TERMS];
+    find_steps(self, error, u_move, steps);
+    nnl_margin_advance(self->scales->grid, &state->model.slopes, state->factors, &state->sweep);
+    if (state->sweep.least.distance < state->least_distance) {
+        nnl_margin_project(&state->sweep.least, steps);
+    }
+    if (!isfinite(steps[0] + steps[1] + steps[2])) {
+        return;
+    }
+    if (self->law->has_tuner) {
+        train_tuner(state, steps);
+    }
+    take_steps(self, steps);
+}
+
+static void run_tuner(const channel *self) {
+    const nnl_mlp net = tuner();
+    nnl_nn_pid_state *state = self->state;
+    const nnl_real span = self->scales->y_span;
+    state->values[0] = clip(2 * (state->y + state->pid.error) / span, 2);
+    state->values[1] = clip(2 * state->y / span, 2);
+    state->values[2] = nnl_min(fabs(state->pid.error) / span, 2);
+    nnl_mlp_forward(&net, state->weights, state->values);
+}
+
+static void end_stride(const channel *self) {
+    const nnl_nn_pid_loop *scales = self->scales;
+    nnl_nn_pid_state *state = self->state;
+    const nnl_stride *sums = &state->stride;
+    const nnl_real count = (nnl_real)scales->stride;
+    const nnl_real pace = count / scales->response;
+    const nnl_real error = sums->error / count;
+    const nnl_real u = sums->u / count;
+    state->error_scale =
+        nnl_max(nnl_max(fabs(error), scales->least_scale), state->error_scale * (1 - pace / 50));
+    state->excitation = nnl_max(fabs(state->setpoint_lead), state->excitation * (1 - pace / 3));
+    state->setpoint_lead *= 1 - pace / 2;
+    state->forced_height *= 1 - pace / 5000;
+
+    const nnl_real y = sums->first_y / scales->y_span;
+    if (is_excited(self)) {
+        nnl_arx_learn(&scales->model, &state->model, y);
+    }
+    nnl_arx_push(&state->model.past, y, sums->smooth_u / (count * scales->u_span));
+    advance_sensitivities(self);
+    const bool learns = !sums->is_saturated && fabs(error) > scales->noise / sqrt(count);
+    if (learns) {
+        descend(self, error, u - state->last_u);
+    }
+    if (self->law->has_tuner) {
+        run_tuner(self);
+    }
+    if (learns || self->law->has_tuner) {
+        set_gains(self);
+    }
+    state->last_u = u;
+}
+
+static void smooth(const channel *self, size_t which, nnl_real value) {
+    nnl_real *stages = self->state->smooth[which];
+    stages[0] += self->scales->smoothing * (value - stages[0]);
+    stages[1] += self->scales->smoothing * (stages[0] - stages[1]);
+}
+
+static void learn(const channel *self, nnl_real setpoint, nnl_real applied, nnl_real integrated) {
+    const nnl_nn_pid_loop *scales = self->scales;
+    nnl_nn_pid_state *state = self->state;
+    nnl_stride *sums = &state->stride;
+    const nnl_real move = nnl_difference(setpoint, state->setpoint, self->pid->is_angle);
+    state->setpoint = setpoint;
+    state->setpoint_lead += move;
+    smooth(self, 0, state->y);
+    smooth(self, 1, applied - state->u_centre);
+    if (sums->count++ == 0) {
+        sums->first_y = state->smooth[0][1];
+    }
+    sums->is_saturated |= applied != state->pid.wanted;
+    sums->smooth_u += state->smooth[1][1];
+    sums->u += applied;
+    sums->error += state->pid.error;
+    sums->terms[0] += state->pid.proportional;
+    sums->terms[1] += integrated;
+    sums->terms[2] += state->pid.derivative;
+
+    const nnl_ringing_verdict verdict = nnl_ringing_watch(
+        &state->ringing, state->pid.error, move,
+        nnl_max(2.5 * scales->noise, 0.04 * state->error_scale), 3.5 * scales->response);
+    if (verdict != NNL_CALM) {
+        answer_ringing(self, verdict);
+    } else if (state->ringing.run == 0) {
+        state->cuts = 0;
+    }
+    if (sums->count == scales->stride) {
+        end_stride(self);
+        *sums = (nnl_stride){0};
+    }
+    const nnl_real faded = state->carry / scales->response;
+    state->pid.integral -= faded;
+    state->carry -= faded;
+}
+
+static void start(const channel *self, const nnl_sample *in, const nnl_real *u, nnl_rng *rng) {
+    const nnl_nn_pid_loop *scales = self->scales;
+    nnl_nn_pid_state *state = self->state;
+    nnl_pid_start(self->pid, &state->pid, in, u);
+    set_gains(self);
+    state->setpoint = state->pid.last_y;
+    state->y = nnl_difference(state->pid.last_y, scales->y_centre, self->pid->is_angle);
+    state->smooth[0][0] = state->smooth[0][1] = state->y;
+    state->u_centre = state->last_u = u[self->pid->input];
+    state->error_scale = scales->least_scale;
+    nnl_arx_start(&scales->model, &state->model, state->y / scales->y_span, 0);
+    for (size_t i = 0; i < NNL_MARGIN_FREQUENCIES; i++) {
+        nnl_margin_advance(scales->grid, &state->model.slopes, state->factors, &state->sweep);
+    }
+    state->least_distance = nnl_clamp(state->sweep.least.distance, 0.15, SAFE_DISTANCE);
+    for (size_t j = 0; self->law->has_tuner && j < NNL_TUNER_HIDDEN_WEIGHTS; j++) {
+        state->weights[j] = nnl_rng_uniform(rng, -0.5, 0.5);
+    }
+}
+
+static void reset(const void *constants, void *memory, const nnl_sample *in, const nnl_real *u,
+                  nnl_rng *rng) {
+    const nnl_nn_pid *law = constants;
+    for (size_t i = 0; i < law->pid.n_loops; i++) {
+        const channel self = channel_of(law, memory, i);
+        start(&self, in, u, rng);
+    }
+}
+
+static void step(const void *constants, void *memory, const nnl_sample *in, nnl_real *u) {
+    const nnl_nn_pid *law = constants;
+    nnl_pid_hold_unpaired(&law->pid, u);
+    for (size_t i = 0; i < law->pid.n_loops; i++) {
+        const channel self = channel_of(law, memory, i);
+        nnl_nn_pid_state *state = self.state;
+        state->y +=
+            nnl_difference(in->measured[self.pid->slot], state->pid.last_y, self.pid->is_angle);
+        u[self.pid->input] = nnl_pid_command(self.pid, &state->gains, &state->pid, in);
+    }
+}
+
+static void update(const void *constants, void *memory, const nnl_sample *in,
+                   const nnl_real *applied) {
+    const nnl_nn_pid *law = constants;
+    for (size_t i = 0; i < law->pid.n_loops; i++) {
+        const channel self = channel_of(law, memory, i);
+        nnl_pid_state *pid = &self.state->pid;
+        const nnl_real before = pid->integral;
+        nnl_pid_integrate(self.pid, &self.state->gains, pid, applied[self.pid->input]);
+        if (law->rate > 0) {
+            learn(&self, in->setpoint[self.pid->output], applied[self.pid->input],
+                  pid->integral - before);
+        }
+    }
+}
+
+static void report(const void *constants, const void *memory, nnl_real *signals) {
+    const nnl_nn_pid *law = constants;
+    const nnl_nn_pid_state *states = memory;
+    for (size_t i = 0; i < law->pid.n_loops; i++) {
+        *signals++ = states[i].gains.kp;
+        *signals++ = states[i].gains.ki;
+        *signals++ = states[i].gains.kd;
+    }
+}
+
+const nnl_law nnl_nn_pid_law = {reset, step, update, report};

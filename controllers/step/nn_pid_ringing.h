@@ -1,0 +1,29 @@
+/* Tells a loop that rings from one that follows its set point or is shaken by noise. The error is
+ * cut into swings between turning points; ringing is a run of quick, regular swings that do not
+ * die away and that the set point's travel does not explain. */
+#ifndef NNL_CONTROLLERS_STEP_NN_PID_RINGING_H
+#define NNL_CONTROLLERS_STEP_NN_PID_RINGING_H
+
+#include "core/step/real.h"
+
+typedef struct {
+    nnl_real height, length; /* the length in samples */
+} nnl_swing;
+
+typedef struct {
+    bool is_falling;
+    nnl_real start, extreme;
+    nnl_real age, age_at_extreme, travel; /* of the swing under way */
+    nnl_swing last;
+    nnl_real evidence;
+    size_t run; /* swings in a row that rang */
+} nnl_ringing;
+
+typedef enum { NNL_CALM, NNL_RINGING, NNL_GROWING } nnl_ringing_verdict;
+
+/* Once a sample. A turn counts when the error has come back by `hysteresis`, and a swing is quick
+ * if it takes at most `longest` samples. */
+nnl_ringing_verdict nnl_ringing_watch(nnl_ringing *self, nnl_real error, nnl_real setpoint_move,
+                                      nnl_real hysteresis, nnl_real longest);
+
+#endif
