@@ -58,7 +58,30 @@ static void smooth_twice(double *x, size_t n, double smoothing) {
     }
 }
 
-/* Least squares on a trial with a random load, with a slight ridge for the spare weights. */
+/* A plant of lower order leaves weights to spare, and least squares spends them on a pole and a
+ * zero that cancel, often far out on the negative axis. The ridge rises until none is there. */
+static nnl_matrix solve_ridged(nnl_matrix rows, nnl_matrix targets, nnl_arena *arena) {
+    const nnl_matrix turned = nnl_matrix_transpose(rows, arena);
+    const nnl_matrix normal = nnl_matrix_product(turned, rows, arena);
+    const nnl_matrix moments = nnl_matrix_product(turned, targets, arena);
+    for (size_t j = 0; j < normal.rows; j++) {
+        nnl_row(normal, j)[j] *= 1 + 1e-6;
+    }
+    const nnl_matrix first = nnl_matrix_solve(normal, moments, arena);
+    nnl_matrix weights = first;
+    for (int power = -6; nnl_arx_alternates(weights.values, 0.5); power++) {
+        if (power > 0) {
+            return first;
+        }
+        for (size_t j = 1; j < NNL_ARX_ORDER; j++) {
+            nnl_row(normal, j)[j] *= 1 + pow(10, power);
+        }
+        weights = nnl_matrix_solve(normal, moments, arena);
+    }
+    return weights;
+}
+
+/* Least squares on a trial with a random load. */
 static bool fit_model(nnl_trial trial, nnl_nn_pid_loop *scales) {
     nnl_arena *arena = trial.task->arena;
     nnl_arx *model = &scales->model;
@@ -85,13 +108,7 @@ static bool fit_model(nnl_trial trial, nnl_nn_pid_loop *scales) {
         targets.values[k] = y - past.y[0];
         nnl_arx_push(&past, y, u);
     }
-    const nnl_matrix turned = nnl_matrix_transpose(rows, arena);
-    const nnl_matrix normal = nnl_matrix_product(turned, rows, arena);
-    for (size_t j = 0; j < NNL_ARX_GAIN; j++) {
-        nnl_row(normal, j)[j] *= 1 + 1e-6;
-    }
-    const nnl_matrix weights =
-        nnl_matrix_solve(normal, nnl_matrix_product(turned, targets, arena), arena);
+    const nnl_matrix weights = solve_ridged(rows, targets, arena);
     nnl_matrix_place((nnl_matrix){NNL_ARX_WEIGHTS, 1, model->nominal}, 0, 0, weights);
     const double *taps = model->nominal + NNL_ARX_FIRST_TAP;
     for (size_t j = 0; j < NNL_ARX_TAPS; j++) {
@@ -163,7 +180,8 @@ nnl_status nnl_nn_pid_scales(const nnl_design *task, const nnl_pid *pid, size_t 
     /* Gains that do not settle the nominal loop can still be learned from, if these multiples do.
      */
     static const double factors[] = {1, 0.5, 0.2, 2};
-    const nnl_pid_loop *own = &pid->loops[loop];
+    static const double places[] = {0.5, 1, 0};
+ const nnl_pid_loop *own = &pid->loops[loop];
     const nnl_actuator *actuator = &task->rig->actuators[own->input];
     const char *output = nnl_layout_output(task->layout, own->output)->name;
     if (stiffness(own, 1) == 0) {
@@ -175,22 +193,21 @@ nnl_status nnl_nn_pid_scales(const nnl_design *task, const nnl_pid *pid, size_t 
     choose_output_scales(task, own, scales);
     const double load = 0.02 * fmin(scales->y_span * stiffness(own, 10 * own->sample_time),
                                     (actuator->max - actuator->min) / 2);
-    for (size_t i = 0; i < NNL_COUNT(factors); i++) {
-        const nnl_trial trial = {
-            .task = task, .pid = pid, .loop = loop, .factor = factors[i], .load = load};
+    for (size_t i = 0; i < NNL_COUNT(factors) * NNL_COUNT(places); i++) {
+        const nnl_trial trial = {.task = task, .pid = pid, .loop = loop, .factor = factors[i / NNL_COUNT(places)], .place = places[i % NNL_COUNT(places)], .load = load};
         if (learn_from_trials(trial, scales)) {
             nnl_design_note(task, nnl_format(task->arena,
                                              "%s: the nominal loop counters a load in %.0f samples "
                                              "at %g times the starting gains; learns every %zu, "
                                              "from errors above %.3g",
-                                             output, scales->response, factors[i], scales->stride,
+                                             output, scales->response, trial.factor, scales->stride,
                                              scales->noise / sqrt((double)scales->stride)));
             return NNL_OK;
         }
     }
     return NNL_FAIL(err, task->node->at,
                     "nn_pid improves gains that work, but neither these nor 0.2 to 2 times them "
-                    "hold %s of the nominal plant at %g, the middle of its reference; check their "
+                    "hold %s of the nominal plant at the middle or an end of its reference; check their "
                     "sign and the actuator's limits, and try them with type: pid",
-                    output, scales->y_centre);
+                    output);
 }

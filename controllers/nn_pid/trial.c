@@ -13,7 +13,7 @@ static size_t dead_samples(const nnl_design *task, const nnl_pid_loop *loop) {
 typedef struct {
     nnl_pid_loop pid;
     nnl_pid_state state;
-    double first_y, centre, *line;
+    double first_y, target, *line;
     size_t line_size;
 } running_loop;
 
@@ -27,7 +27,7 @@ static running_loop start_loop(const nnl_trial *trial, size_t i, nnl_point point
     running_loop loop = {
         .pid = pid,
         .first_y = point.signals[pid.slot],
-        .centre = (range.low + range.high) / 2,
+        .target = range.low + trial->place * (range.high - range.low),
         .line_size = dead_samples(task, &pid) + 1,
     };
     loop.line = NNL_NEW(task->arena, double, loop.line_size);
@@ -38,7 +38,7 @@ static running_loop start_loop(const nnl_trial *trial, size_t i, nnl_point point
     return loop;
 }
 
-/* Eases every set point to the middle of its reference, applies `load`, and adds `weight` times
+/* Eases every set point to its place, applies `load`, and adds `weight` times
  * what follows to the record. The limits move with the load, which so never uses them up. */
 static bool simulate(const nnl_trial *trial, double load, double weight, nnl_trial_record *record) {
     const nnl_design *task = trial->task;
@@ -66,7 +66,7 @@ static bool simulate(const nnl_trial *trial, double load, double weight, nnl_tri
             const nnl_actuator *actuator = &task->rig->actuators[loop->pid.input];
             const bool is_loaded = i == trial->loop && k >= trial->length;
             const double added = is_loaded ? level : 0;
-            setpoints[loop->pid.output] = loop->first_y + eased * (loop->centre - loop->first_y);
+            setpoints[loop->pid.output] = loop->first_y + eased * (loop->target - loop->first_y);
             const double command =
                 nnl_clamp(nnl_pid_command(&loop->pid, &loop->pid.gains, &loop->state,
                                           &(nnl_sample){0, now.signals, setpoints}),

@@ -11,7 +11,7 @@
 #define LINEAR_ZONE 0.05  /* the cost is quadratic below this share of a span, and absolute above \
                            */
 #define SAFE_DISTANCE 0.3 /* |1 + L|^2, for a peak sensitivity of 1.8 */
-enum { MOST_CUTS = 6 };
+enum { MOST_ALARMS = 6 };
 
 /* One loop's constants and memory. */
 typedef struct {
@@ -70,36 +70,34 @@ static bool is_excited(const channel *self) {
                    0.2 * fabs(self->state->pid.error));
 }
 
-/* Ringing that outlasts all the cuts is forced from outside: they are undone, and ringing of that
- * height is let be. */
+/* A cut that the model cannot learn the reason for is put down to a rise in the plant's gain. */
+static void cut_gains(const channel *self, nnl_real count) {
+    nnl_nn_pid_state *state = self->state;
+    shift_exponents(self, count * log(NNL_NN_PID_CUT));
+    if (!is_excited(self)) {
+        nnl_arx_scale_gain(&self->scales->model, &state->model, pow(NNL_NN_PID_CUT, -count));
+    }
+    state->standing_cuts += count;
+    state->cuts_in_run += count;
+}
+
+/* Swaying takes back a cut. Ringing that outlasts all the cuts is forced from outside: they are
+ * undone, and ringing of that height is let be. */
 static void answer_ringing(const channel *self, nnl_ringing_verdict verdict) {
     nnl_nn_pid_state *state = self->state;
     const nnl_real height = state->ringing.last.height;
     const bool is_urgent = verdict == NNL_GROWING || state->stride.is_saturated;
-    if (height < state->forced_height) {
-        return;
-    }
-    if (state->cuts == 0) {
-        state->cut_sum = 0;
-        state->model_raise = 1;
-    }
-    if (++state->cuts > MOST_CUTS && !is_urgent) {
-        shift_exponents(self, -state->cut_sum);
-        nnl_arx_scale_gain(&self->scales->model, &state->model, 1 / state->model_raise);
-        state->forced_height = 2 * height;
-        state->cuts = 0;
-        return;
-    }
-    const nnl_real cut = log(NNL_NN_PID_CUT);
     const nnl_real level = nnl_max(state->exponents[0], state->exponents[1]);
-    if (level + cut < (is_urgent ? -MOST_EXPONENT : self->scales->lowest_cut)) {
+    if (verdict == NNL_SWAYING) {
+        cut_gains(self, state->standing_cuts > 0 && level < 0 ? -1 : 0);
+    } else if (height < state->forced_height) {
         return;
-    }
-    shift_exponents(self, cut);
-    state->cut_sum += cut;
-    if (!is_excited(self)) {
-        nnl_arx_scale_gain(&self->scales->model, &state->model, 1 / NNL_NN_PID_CUT);
-        state->model_raise /= NNL_NN_PID_CUT;
+    } else if (++state->alarms > MOST_ALARMS && !is_urgent) {
+        cut_gains(self, -state->cuts_in_run);
+        state->forced_height = 2 * height;
+    } else if (level + log(NNL_NN_PID_CUT) >
+               (is_urgent ? -MOST_EXPONENT : self->scales->lowest_cut)) {
+        cut_gains(self, 1);
     }
 }
 
@@ -254,7 +252,7 @@ static void end_stride(const channel *self) {
     }
     nnl_arx_push(&state->model.past, y, sums->smooth_u / (count * scales->u_span));
     advance_sensitivities(self);
-    const bool learns = !sums->is_saturated && fabs(error) > scales->noise / sqrt(count);
+    const bool learns = fabs(error) > scales->noise / sqrt(count);
     if (learns) {
         descend(self, error, u - state->last_u);
     }
@@ -299,7 +297,8 @@ static void learn(const channel *self, nnl_real setpoint, nnl_real applied, nnl_
     if (verdict != NNL_CALM) {
         answer_ringing(self, verdict);
     } else if (state->ringing.run == 0) {
-        state->cuts = 0;
+        state->alarms = 0;
+ state->cuts_in_run = 0;
     }
     if (sums->count == scales->stride) {
         end_stride(self);

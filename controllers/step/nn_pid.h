@@ -63,8 +63,8 @@ typedef struct {
     nnl_real least_distance;
 
     nnl_ringing ringing;
-    size_t cuts; /* in this run of ringing */
-    nnl_real cut_sum, model_raise, forced_height;
+    size_t alarms; /* in this run of ringing */
+    nnl_real cuts_in_run, standing_cuts, forced_height;
 
     nnl_real weights[NNL_TUNER_WEIGHTS], values[NNL_TUNER_VALUES];
 } nnl_nn_pid_state;

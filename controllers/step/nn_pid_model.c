@@ -47,6 +47,12 @@ void nnl_arx_regressors(const nnl_arx *model, const nnl_arx_past *past, nnl_real
     }
 }
 
+bool nnl_arx_alternates(const nnl_real *weights, nnl_real size) {
+    const nnl_real *w = weights;
+    const nnl_real z = -size;
+    return ((z - 1 - w[0] - w[1]) * z + w[1] - w[2]) * z + w[2] > 0;
+}
+
 static void find_slopes(const nnl_arx *model, nnl_arx_state *state, const nnl_real *phi) {
     const nnl_real *w = state->weights;
     nnl_arx_slopes *slopes = &state->slopes;

@@ -48,6 +48,9 @@ typedef struct {
 void nnl_arx_push(nnl_arx_past *past, nnl_real y, nnl_real u);
 void nnl_arx_regressors(const nnl_arx *model, const nnl_arx_past *past, nnl_real *phi);
 
+/* Whether these weights have a real pole below -size. */
+bool nnl_arx_alternates(const nnl_real *weights, nnl_real size);
+
 /* The nominal model, at rest at (y, u). */
 void nnl_arx_start(const nnl_arx *model, nnl_arx_state *state, nnl_real y, nnl_real u);
 

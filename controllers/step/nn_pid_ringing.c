@@ -1,28 +1,44 @@
 #include "controllers/step/nn_pid_ringing.h"
 
-#define SUSTAINED 0.7 /* of the last swing's height */
+#define SUSTAINED 0.7 /* of an earlier swing's height */
 #define GROWTH 1.15
-#define PROOF 4.0 /* a steady swing counts 1, and a growing one 2 */
+#define OUTSTANDING 3.0 /* times the usual height: a random disturbance hardly ever gets there */
+#define PROOF 12.0
+#define MEMORY 50.0 /* swings, for the usual height */
 
+static bool repeats(nnl_swing swing, nnl_swing earlier, nnl_real slack) {
+    return earlier.height > 0 && swing.height > SUSTAINED * earlier.height &&
+           fabs(swing.length - earlier.length) <= 1 + slack * earlier.length;
+}
+
+/* A nonlinear plant's swings up and down differ, so a swing may also repeat the last but one. */
 static nnl_ringing_verdict judge(nnl_ringing *self, nnl_swing swing, nnl_real longest) {
     const nnl_swing last = self->last;
+    const nnl_swing before = self->before;
     const bool is_own = self->travel < swing.height / 2;
+    const bool stands_out = swing.height > OUTSTANDING * self->usual_height;
+    const nnl_real slack = stands_out ? 0.3 : 0.15;
+    self->before = last;
     self->last = is_own ? swing : (nnl_swing){0, 0};
-    if (!is_own || last.height == 0 || swing.length > longest ||
-        swing.height < SUSTAINED * last.height ||
-        fabs(swing.length - last.length) > 1 + 0.3 * last.length) {
+    if (!is_own || !(repeats(swing, last, slack) || (self->run > 0 && repeats(swing, before, slack)))) {
+        self->swings = nnl_min(self->swings + 1, MEMORY);
+        self->usual_height += ((is_own ? swing.height : 0) - self->usual_height) / self->swings;
         self->evidence = 0;
         self->run = 0;
         return NNL_CALM;
     }
-    const bool grows = swing.height > GROWTH * last.height;
+    const bool grows = swing.height > GROWTH * last.height && swing.height > GROWTH * before.height;
+    const nnl_real weight = !stands_out ? 1 : grows ? 6 : 3;
     self->run++;
-    self->evidence += grows ? 2 : 1;
+    self->evidence += weight;
     if (self->evidence < PROOF) {
         return NNL_CALM;
     }
-    self->evidence = PROOF - 2;
-    return grows ? NNL_GROWING : NNL_RINGING;
+    self->evidence = PROOF - (stands_out ? 6 : 2);
+    if (swing.length > longest) {
+        return NNL_SWAYING;
+    }
+    return grows && stands_out ? NNL_GROWING : NNL_RINGING;
 }
 
 nnl_ringing_verdict nnl_ringing_watch(nnl_ringing *self, nnl_real error, nnl_real setpoint_move,

@@ -14,12 +14,14 @@ typedef struct {
     bool is_falling;
     nnl_real start, extreme;
     nnl_real age, age_at_extreme, travel; /* of the swing under way */
-    nnl_swing last;
+    nnl_swing last, before;
+ nnl_real usual_height, swings; /* of those that did not ring */
     nnl_real evidence;
     size_t run; /* swings in a row that rang */
 } nnl_ringing;
 
-typedef enum { NNL_CALM, NNL_RINGING, NNL_GROWING } nnl_ringing_verdict;
+/* Swaying is like ringing, but slow: a sign of too little gain, if of anything. */
+typedef enum { NNL_CALM, NNL_SWAYING, NNL_RINGING, NNL_GROWING } nnl_ringing_verdict;
 
 /* Once a sample. A turn counts when the error has come back by `hysteresis`, and a swing is quick
  * if it takes at most `longest` samples. */
