@@ -39,9 +39,17 @@ static void choose_output_scales(const nnl_design *task, const nnl_pid_loop *loo
     scales->least_scale = fmax((chosen == 0 ? 0.05 : 1e-4) * scales->y_span, 10 * scales->noise);
 }
 
+static double peak_of(const double *x, size_t n) {
+    double peak = 0;
+    for (size_t k = 0; k < n; k++) {
+        peak = nnl_max(peak, fabs(x[k]));
+    }
+    return peak;
+}
+
 /* The samples until `x` first passes `share` of its peak, or of `most` if that is less. */
 static size_t time_to_reach(const double *x, size_t n, double share, double most) {
-    const double peak = nnl_matrix_size((nnl_matrix){1, n, (double *)x});
+    const double peak = peak_of(x, n);
     size_t k = 0;
     while (k + 1 < n && fabs(x[k]) < share * fmin(peak, most)) {
         k++;
@@ -143,13 +151,12 @@ static void lay_grid(const nnl_pid_loop *loop, nnl_nn_pid_loop *scales) {
     }
 }
 
-/* One cut above the first at which the nominal loop swings more at the end than it began. */
+/* One cut above the first at which the nominal loop answers a load with three times its size. */
 static double lowest_cut(nnl_trial trial) {
     nnl_trial_record record;
     for (size_t cuts = 0; cuts < 5; cuts++) {
         trial.factor *= NNL_NN_PID_CUT;
-        if (!nnl_trial_run(&trial, &record) ||
-            nnl_matrix_size((nnl_matrix){1, trial.length, record.command}) > 3) {
+        if (!nnl_trial_run(&trial, &record) || peak_of(record.command, trial.length) > 3) {
             return log(trial.factor / NNL_NN_PID_CUT) - 0.01;
         }
     }
@@ -165,11 +172,16 @@ static bool learn_from_trials(nnl_trial trial, nnl_nn_pid_loop *scales) {
     const size_t response = time_to_reach(record.command, trial.length, 0.63, 1);
     const size_t dead = time_to_reach(record.y, trial.length, 0.002, INFINITY);
     scales->response = fmax(2, (double)response);
-    scales->stride = response > STRIDES_IN_RESPONSE ? response / STRIDES_IN_RESPONSE : 1;
-    scales->smoothing = 1 / fmax(1, scales->response / 3);
+    /* Under sluggish gains the plant is the quicker of the two, and the model must still see it. */
+    const double rise = (double)time_to_reach(record.y, trial.length, 0.63, INFINITY);
+    const double coarsest = scales->response / STRIDES_IN_RESPONSE;
+    scales->stride = (size_t)fmax(1, nnl_clamp(rise / 4, coarsest / 4, coarsest));
+    scales->smoothing = 1 / fmax(1, fmin(scales->response / 3, 3 * (double)scales->stride));
     scales->u_span = scales->y_span * stiffness(loop, scales->response * loop->sample_time);
     scales->model.delay =
         (size_t)nnl_clamp(floor((double)dead / (double)scales->stride) - 2, 0, NNL_ARX_MOST_DELAY);
+    scales->ringing = (nnl_ringing_limits){
+        3.5 * scales->response, fmax(0.25, peak_of(record.command, trial.length) - 1 + 0.2)};
     scales->lowest_cut = lowest_cut(trial);
     lay_grid(loop, scales);
     return fit_model(trial, scales);
@@ -181,7 +193,7 @@ nnl_status nnl_nn_pid_scales(const nnl_design *task, const nnl_pid *pid, size_t 
      */
     static const double factors[] = {1, 0.5, 0.2, 2};
     static const double places[] = {0.5, 1, 0};
- const nnl_pid_loop *own = &pid->loops[loop];
+    const nnl_pid_loop *own = &pid->loops[loop];
     const nnl_actuator *actuator = &task->rig->actuators[own->input];
     const char *output = nnl_layout_output(task->layout, own->output)->name;
     if (stiffness(own, 1) == 0) {
@@ -194,7 +206,12 @@ nnl_status nnl_nn_pid_scales(const nnl_design *task, const nnl_pid *pid, size_t 
     const double load = 0.02 * fmin(scales->y_span * stiffness(own, 10 * own->sample_time),
                                     (actuator->max - actuator->min) / 2);
     for (size_t i = 0; i < NNL_COUNT(factors) * NNL_COUNT(places); i++) {
-        const nnl_trial trial = {.task = task, .pid = pid, .loop = loop, .factor = factors[i / NNL_COUNT(places)], .place = places[i % NNL_COUNT(places)], .load = load};
+        const nnl_trial trial = {.task = task,
+                                 .pid = pid,
+                                 .loop = loop,
+                                 .factor = factors[i / NNL_COUNT(places)],
+                                 .place = places[i % NNL_COUNT(places)],
+                                 .load = load};
         if (learn_from_trials(trial, scales)) {
             nnl_design_note(task, nnl_format(task->arena,
                                              "%s: the nominal loop counters a load in %.0f samples "
@@ -205,9 +222,10 @@ nnl_status nnl_nn_pid_scales(const nnl_design *task, const nnl_pid *pid, size_t 
             return NNL_OK;
         }
     }
-    return NNL_FAIL(err, task->node->at,
-                    "nn_pid improves gains that work, but neither these nor 0.2 to 2 times them "
-                    "hold %s of the nominal plant at the middle or an end of its reference; check their "
-                    "sign and the actuator's limits, and try them with type: pid",
-                    output);
+    return NNL_FAIL(
+        err, task->node->at,
+        "nn_pid improves gains that work, but neither these nor 0.2 to 2 times them "
+        "hold %s of the nominal plant at the middle or an end of its reference; check their "
+        "sign and the actuator's limits, and try them with type: pid",
+        output);
 }

@@ -4,13 +4,16 @@
 
 #define MOST_EXPONENT 2.3 /* gains stay within a factor of 10 */
 #define MOST_SPREAD 1.0   /* of an exponent about the mean of them */
-#define MOST_OFFSET 0.2   /* from the tuner */
+#define MOST_OFFSET 0.1   /* from the tuner */
+#define HOLD_BACK 5.0     /* responses */
+#define RETREAT 0.02      /* of an exponent in a response, with no margin left */
 #define MOST_STEP 0.05
-#define LEARNING_RATE 0.2
-#define ACTIVITY_WEIGHT 0.1
-#define LINEAR_ZONE 0.05  /* the cost is quadratic below this share of a span, and absolute above \
-                           */
-#define SAFE_DISTANCE 0.3 /* |1 + L|^2, for a peak sensitivity of 1.8 */
+#define LEARNING_RATE 0.15
+#define ACTIVITY_WEIGHT 0.2
+#define LINEAR_ZONE                                                                                \
+    0.05                   /* the cost is quadratic below this share of a span, and absolute above \
+                            */
+#define SAFE_DISTANCE 0.45 /* |1 + L|^2, for a peak sensitivity of 1.5 */
 enum { MOST_ALARMS = 6 };
 
 /* One loop's constants and memory. */
@@ -59,6 +62,7 @@ static void set_gains(const channel *self) {
 static void shift_exponents(const channel *self, nnl_real shift) {
     for (size_t i = 0; i < NNL_PID_TERMS; i++) {
         self->state->exponents[i] += shift;
+        self->state->pending[i] = 0;
     }
     set_gains(self);
 }
@@ -81,14 +85,16 @@ static void cut_gains(const channel *self, nnl_real count) {
     state->cuts_in_run += count;
 }
 
-/* Swaying takes back a cut. Ringing that outlasts all the cuts is forced from outside: they are
- * undone, and ringing of that height is let be. */
+/* A large overshoot takes back a rise, and swaying takes back a cut. Ringing that outlasts all the
+ * cuts is forced from outside: they are undone, and ringing of that height is let be. */
 static void answer_ringing(const channel *self, nnl_ringing_verdict verdict) {
     nnl_nn_pid_state *state = self->state;
     const nnl_real height = state->ringing.last.height;
     const bool is_urgent = verdict == NNL_GROWING || state->stride.is_saturated;
     const nnl_real level = nnl_max(state->exponents[0], state->exponents[1]);
-    if (verdict == NNL_SWAYING) {
+    if (verdict == NNL_OVERSHOOT) {
+        shift_exponents(self, nnl_clamp(-state->exponents[0], log(NNL_NN_PID_CUT) / 2, 0));
+    } else if (verdict == NNL_SWAYING) {
         cut_gains(self, state->standing_cuts > 0 && level < 0 ? -1 : 0);
     } else if (height < state->forced_height) {
         return;
@@ -170,8 +176,8 @@ static void find_steps(const channel *self, nnl_real error, nnl_real u_move, nnl
     }
 }
 
-/* Shares the steps between the exponents and the tuner, whose output weights leak. */
-static void train_tuner(nnl_nn_pid_state *state, nnl_real *steps) {
+/* The tuner takes the same steps as the exponents, normalised. Its output weights leak. */
+static void train_tuner(nnl_nn_pid_state *state, const nnl_real *steps) {
     const nnl_mlp net = tuner();
     const nnl_real *hidden = state->values + NNL_TUNER_INPUTS;
     const nnl_real norm = 1 + nnl_dot(NNL_TUNER_UNITS, hidden, hidden);
@@ -187,7 +193,7 @@ static void train_tuner(nnl_nn_pid_state *state, nnl_real *steps) {
         const nnl_real leak = j < NNL_TUNER_HIDDEN_WEIGHTS
                                   ? 0
                                   : 3 * fabs(steps[(j - NNL_TUNER_HIDDEN_WEIGHTS) % NNL_PID_TERMS]);
-        state->weights[j] += gradient[j] - leak * state->weights[j];
+        state->learned[j] += gradient[j] - leak * state->learned[j];
     }
 }
 
@@ -205,27 +211,32 @@ static void take_steps(const channel *self, const nnl_real *steps) {
     }
 }
 
-static void descend(const channel *self, nnl_real error, nnl_real u_move) {
+/* Steps are held back and let out over a few responses. Taken at once, they would raise the gains
+ * as each transient begins and lower them as it ends, and so cause the overshoot they answer. */
+static void descend(const channel *self, const nnl_real *found, nnl_real pace) {
     nnl_nn_pid_state *state = self->state;
     nnl_real steps[NNL_PID_TERMS];
-    find_steps(self, error, u_move, steps);
+    for (size_t i = 0; i < NNL_PID_TERMS; i++) {
+        state->pending[i] += isfinite(found[i]) ? found[i] : 0;
+        steps[i] = state->pending[i] * pace / HOLD_BACK;
+        state->pending[i] -= steps[i];
+    }
     nnl_margin_advance(self->scales->grid, &state->model.slopes, state->factors, &state->sweep);
     if (state->sweep.least.distance < state->least_distance) {
-        nnl_margin_project(&state->sweep.least, steps);
-    }
-    if (!isfinite(steps[0] + steps[1] + steps[2])) {
-        return;
-    }
-    if (self->law->has_tuner) {
-        train_tuner(state, steps);
+        nnl_margin_defend(
+            &state->sweep.least, state->factors,
+            RETREAT * pace * (1 - state->sweep.least.distance / state->least_distance), steps);
     }
     take_steps(self, steps);
 }
 
-static void run_tuner(const channel *self) {
+static void run_tuner(const channel *self, nnl_real pace) {
     const nnl_mlp net = tuner();
     nnl_nn_pid_state *state = self->state;
     const nnl_real span = self->scales->y_span;
+    for (size_t j = 0; j < NNL_TUNER_WEIGHTS; j++) {
+        state->weights[j] += (state->learned[j] - state->weights[j]) * (pace / HOLD_BACK);
+    }
     state->values[0] = clip(2 * (state->y + state->pid.error) / span, 2);
     state->values[1] = clip(2 * state->y / span, 2);
     state->values[2] = nnl_min(fabs(state->pid.error) / span, 2);
@@ -252,14 +263,20 @@ static void end_stride(const channel *self) {
     }
     nnl_arx_push(&state->model.past, y, sums->smooth_u / (count * scales->u_span));
     advance_sensitivities(self);
+    nnl_real steps[NNL_PID_TERMS] = {0};
     const bool learns = fabs(error) > scales->noise / sqrt(count);
     if (learns) {
-        descend(self, error, u - state->last_u);
+        find_steps(self, error, u - state->last_u, steps);
     }
     if (self->law->has_tuner) {
-        run_tuner(self);
+        if (learns && nnl_all_finite(NNL_PID_TERMS, steps)) {
+            train_tuner(state, steps);
+        }
+        run_tuner(self, pace);
     }
-    if (learns || self->law->has_tuner) {
+    if (learns || self->law->has_tuner ||
+        nnl_dot(NNL_PID_TERMS, state->pending, state->pending) > 1e-8) {
+        descend(self, steps, pace);
         set_gains(self);
     }
     state->last_u = u;
@@ -293,12 +310,12 @@ static void learn(const channel *self, nnl_real setpoint, nnl_real applied, nnl_
 
     const nnl_ringing_verdict verdict = nnl_ringing_watch(
         &state->ringing, state->pid.error, move,
-        nnl_max(2.5 * scales->noise, 0.04 * state->error_scale), 3.5 * scales->response);
+        nnl_max(2.5 * scales->noise, 0.04 * state->error_scale), &scales->ringing);
     if (verdict != NNL_CALM) {
         answer_ringing(self, verdict);
     } else if (state->ringing.run == 0) {
         state->alarms = 0;
- state->cuts_in_run = 0;
+        state->cuts_in_run = 0;
     }
     if (sums->count == scales->stride) {
         end_stride(self);
@@ -325,7 +342,7 @@ static void start(const channel *self, const nnl_sample *in, const nnl_real *u, 
     }
     state->least_distance = nnl_clamp(state->sweep.least.distance, 0.15, SAFE_DISTANCE);
     for (size_t j = 0; self->law->has_tuner && j < NNL_TUNER_HIDDEN_WEIGHTS; j++) {
-        state->weights[j] = nnl_rng_uniform(rng, -0.5, 0.5);
+        state->weights[j] = state->learned[j] = nnl_rng_uniform(rng, -0.5, 0.5);
     }
 }
 

@@ -28,6 +28,7 @@ typedef struct {
     nnl_real least_scale; /* of the error */
     nnl_real lowest_cut;  /* the exponent below which the nominal loop would be lost */
     nnl_real smoothing;   /* of the model's data, for each sample */
+    nnl_ringing_limits ringing;
     nnl_arx model;
     nnl_margin_frequency grid[NNL_MARGIN_FREQUENCIES];
 } nnl_nn_pid_loop;
@@ -49,6 +50,7 @@ typedef struct {
     nnl_pid_state pid;
     nnl_pid_gains gains;
     nnl_real exponents[NNL_PID_TERMS], factors[NNL_PID_TERMS];
+    nnl_real pending[NNL_PID_TERMS]; /* steps that the exponents have yet to take */
     nnl_real carry; /* the part of the integral that hides changes of gain; it fades */
 
     nnl_real y, setpoint;  /* y is about its centre, and unwrapped */
@@ -67,6 +69,7 @@ typedef struct {
     nnl_real cuts_in_run, standing_cuts, forced_height;
 
     nnl_real weights[NNL_TUNER_WEIGHTS], values[NNL_TUNER_VALUES];
+    nnl_real learned[NNL_TUNER_WEIGHTS]; /* which `weights` follow, as slowly as the exponents */
 } nnl_nn_pid_state;
 
 /* Its memory is an nnl_nn_pid_state for each loop. */

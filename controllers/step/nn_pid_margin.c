@@ -46,12 +46,12 @@ void nnl_margin_advance(const nnl_margin_frequency *grid, const nnl_arx_slopes *
     sweep->next = (sweep->next + 7) % NNL_MARGIN_FREQUENCIES;
 }
 
-void nnl_margin_project(const nnl_margin *margin, nnl_real *steps) {
-    const nnl_real change = nnl_dot(NNL_PID_TERMS, margin->slopes, steps);
-    if (change < 0) {
-        const nnl_real share = change / nnl_dot(NNL_PID_TERMS, margin->slopes, margin->slopes);
-        for (size_t i = 0; i < NNL_PID_TERMS; i++) {
-            steps[i] -= share * margin->slopes[i];
-        }
+void nnl_margin_defend(const nnl_margin *margin, const nnl_real *factors, nnl_real retreat,
+                       nnl_real *steps) {
+    const nnl_real size = sqrt(nnl_dot(NNL_PID_TERMS, margin->slopes, margin->slopes)) + 1e-30;
+    const nnl_real harm = nnl_min(0, nnl_dot(NNL_PID_TERMS, margin->slopes, steps) / size);
+    for (size_t i = 0; i < NNL_PID_TERMS; i++) {
+        const nnl_real direction = margin->slopes[i] / size;
+        steps[i] += (factors[i] > 1 ? retreat : 0) * nnl_min(0, direction) - harm * direction;
     }
 }

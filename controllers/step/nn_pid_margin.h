@@ -30,7 +30,9 @@ typedef struct {
 void nnl_margin_advance(const nnl_margin_frequency *grid, const nnl_arx_slopes *model,
                         const nnl_real *factors, nnl_margin_sweep *sweep);
 
-/* Takes out of `steps`, in the gains' logarithms, the part that would narrow the margin. */
-void nnl_margin_project(const nnl_margin *margin, nnl_real *steps);
+/* Takes out of `steps`, in the gains' logarithms, the part that would narrow the margin, and lowers
+ * each raised gain that narrows it by up to `retreat`. */
+void nnl_margin_defend(const nnl_margin *margin, const nnl_real *factors, nnl_real retreat,
+                       nnl_real *steps);
 
 #endif

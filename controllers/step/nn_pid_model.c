@@ -15,6 +15,12 @@ static nnl_rbf_axis centres(void) {
     return (nnl_rbf_axis){.count = NNL_ARX_UNITS, .first = -0.5, .spacing = 0.5, .width = 0.5};
 }
 
+static void copy_weights(const nnl_real *from, nnl_real *to) {
+    for (size_t j = 0; j < NNL_ARX_WEIGHTS; j++) {
+        to[j] = from[j];
+    }
+}
+
 void nnl_arx_push(nnl_arx_past *past, nnl_real y, nnl_real u) {
     const nnl_arx_past old = *past;
     for (size_t j = 1; j < NNL_ARX_ORDER; j++) {
@@ -71,9 +77,7 @@ void nnl_arx_start(const nnl_arx *model, nnl_arx_state *state, nnl_real y, nnl_r
     const nnl_rls rls = estimator(model);
     nnl_real phi[NNL_ARX_WEIGHTS];
     nnl_rls_reset(&rls, state->rls);
-    for (size_t j = 0; j < NNL_ARX_WEIGHTS; j++) {
-        state->weights[j] = model->nominal[j];
-    }
+    copy_weights(model->nominal, state->weights);
     for (size_t j = 0; j < NNL_ARX_MOST_DELAY + NNL_ARX_TAPS; j++) {
         nnl_arx_push(&state->past, y, u);
     }
@@ -87,7 +91,12 @@ void nnl_arx_learn(const nnl_arx *model, nnl_arx_state *state, nnl_real y) {
     nnl_real phi[NNL_ARX_WEIGHTS];
     nnl_arx_regressors(model, &state->past, phi);
     const nnl_real error = y - state->past.y[0] - nnl_dot(rls.size, state->weights, phi);
-    nnl_rls_update(&rls, state->rls, phi, error, state->weights);
+    nnl_real weights[NNL_ARX_WEIGHTS];
+    copy_weights(state->weights, weights);
+    nnl_rls_update(&rls, state->rls, phi, error, weights);
+    if (!nnl_arx_alternates(weights, 0.7) || nnl_arx_alternates(model->nominal, 0.7)) {
+        copy_weights(weights, state->weights);
+    }
     NNL_SIMD
     for (size_t i = 0; i < rls.size * rls.size; i++) {
         state->rls[i] *= 1 - RELAPSE;

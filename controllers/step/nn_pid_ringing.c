@@ -12,20 +12,25 @@ static bool repeats(nnl_swing swing, nnl_swing earlier, nnl_real slack) {
 }
 
 /* A nonlinear plant's swings up and down differ, so a swing may also repeat the last but one. */
-static nnl_ringing_verdict judge(nnl_ringing *self, nnl_swing swing, nnl_real longest) {
+static nnl_ringing_verdict judge(nnl_ringing *self, nnl_swing swing,
+                                 const nnl_ringing_limits *limits) {
     const nnl_swing last = self->last;
     const nnl_swing before = self->before;
-    const bool is_own = self->travel < swing.height / 2;
+    const bool is_own = self->travel < swing.height / 4;
     const bool stands_out = swing.height > OUTSTANDING * self->usual_height;
     const nnl_real slack = stands_out ? 0.3 : 0.15;
+    const bool overshoots = is_own && self->last_step > 0 && swing.length <= limits->longest &&
+                            swing.height > (1 + limits->overshoot) * self->last_step;
+    self->last_step = self->travel > 0.75 * swing.height ? swing.height : 0;
     self->before = last;
     self->last = is_own ? swing : (nnl_swing){0, 0};
-    if (!is_own || !(repeats(swing, last, slack) || (self->run > 0 && repeats(swing, before, slack)))) {
+    if (!is_own ||
+        !(repeats(swing, last, slack) || (self->run > 0 && repeats(swing, before, slack)))) {
         self->swings = nnl_min(self->swings + 1, MEMORY);
         self->usual_height += ((is_own ? swing.height : 0) - self->usual_height) / self->swings;
         self->evidence = 0;
         self->run = 0;
-        return NNL_CALM;
+        return overshoots ? NNL_OVERSHOOT : NNL_CALM;
     }
     const bool grows = swing.height > GROWTH * last.height && swing.height > GROWTH * before.height;
     const nnl_real weight = !stands_out ? 1 : grows ? 6 : 3;
@@ -35,21 +40,21 @@ static nnl_ringing_verdict judge(nnl_ringing *self, nnl_swing swing, nnl_real lo
         return NNL_CALM;
     }
     self->evidence = PROOF - (stands_out ? 6 : 2);
-    if (swing.length > longest) {
+    if (swing.length > limits->longest) {
         return NNL_SWAYING;
     }
     return grows && stands_out ? NNL_GROWING : NNL_RINGING;
 }
 
 nnl_ringing_verdict nnl_ringing_watch(nnl_ringing *self, nnl_real error, nnl_real setpoint_move,
-                                      nnl_real hysteresis, nnl_real longest) {
+                                      nnl_real hysteresis, const nnl_ringing_limits *limits) {
     const nnl_real retreat = self->is_falling ? error - self->extreme : self->extreme - error;
     nnl_ringing_verdict verdict = NNL_CALM;
     self->age++;
     self->travel += fabs(setpoint_move);
     if (retreat > hysteresis) {
         const nnl_swing swing = {fabs(self->extreme - self->start), self->age_at_extreme};
-        verdict = judge(self, swing, longest);
+        verdict = judge(self, swing, limits);
         self->is_falling = !self->is_falling;
         self->start = self->extreme;
         self->age -= self->age_at_extreme;

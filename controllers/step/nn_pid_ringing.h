@@ -15,17 +15,22 @@ typedef struct {
     nnl_real start, extreme;
     nnl_real age, age_at_extreme, travel; /* of the swing under way */
     nnl_swing last, before;
- nnl_real usual_height, swings; /* of those that did not ring */
+    nnl_real usual_height, swings; /* of those that did not ring */
+    nnl_real last_step;            /* the height of the last swing, if the set point made it */
     nnl_real evidence;
     size_t run; /* swings in a row that rang */
 } nnl_ringing;
 
-/* Swaying is like ringing, but slow: a sign of too little gain, if of anything. */
-typedef enum { NNL_CALM, NNL_SWAYING, NNL_RINGING, NNL_GROWING } nnl_ringing_verdict;
+typedef struct {
+    nnl_real longest;   /* samples that a quick swing takes */
+    nnl_real overshoot; /* as a share of the step */
+} nnl_ringing_limits;
 
-/* Once a sample. A turn counts when the error has come back by `hysteresis`, and a swing is quick
- * if it takes at most `longest` samples. */
+/* Swaying is like ringing, but slow: a sign of too little gain, if of anything. */
+typedef enum { NNL_CALM, NNL_OVERSHOOT, NNL_SWAYING, NNL_RINGING, NNL_GROWING } nnl_ringing_verdict;
+
+/* Once a sample. A turn counts when the error has come back by `hysteresis`. */
 nnl_ringing_verdict nnl_ringing_watch(nnl_ringing *self, nnl_real error, nnl_real setpoint_move,
-                                      nnl_real hysteresis, nnl_real longest);
+                                      nnl_real hysteresis, const nnl_ringing_limits *limits);
 
 #endif
