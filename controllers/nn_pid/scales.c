@@ -78,10 +78,10 @@ static nnl_matrix solve_ridged(nnl_matrix rows, nnl_matrix targets, nnl_arena *a
     const nnl_matrix first = nnl_matrix_solve(normal, moments, arena);
     nnl_matrix weights = first;
     for (int power = -6; nnl_arx_alternates(weights.values, 0.5); power++) {
-        if (power > 0) {
+        if (power > 3) {
             return first;
         }
-        for (size_t j = 1; j < NNL_ARX_ORDER; j++) {
+        for (size_t j = power < -2; j < NNL_ARX_ORDER; j++) {
             nnl_row(normal, j)[j] *= 1 + pow(10, power);
         }
         weights = nnl_matrix_solve(normal, moments, arena);
@@ -120,7 +120,7 @@ static bool fit_model(nnl_trial trial, nnl_nn_pid_loop *scales) {
     nnl_matrix_place((nnl_matrix){NNL_ARX_WEIGHTS, 1, model->nominal}, 0, 0, weights);
     const double *taps = model->nominal + NNL_ARX_FIRST_TAP;
     for (size_t j = 0; j < NNL_ARX_TAPS; j++) {
-        model->shape[j] = 3 * taps[j] / sqrt(nnl_dot(NNL_ARX_TAPS, taps, taps));
+        model->shape[j] = 10 * taps[j] / sqrt(nnl_dot(NNL_ARX_TAPS, taps, taps));
     }
     return nnl_all_finite(NNL_ARX_TAPS, model->shape);
 }
@@ -147,16 +147,19 @@ static void lay_grid(const nnl_pid_loop *loop, nnl_nn_pid_loop *scales) {
             {phasor(path * loop->gains.kp),
              phasor(path * loop->gains.ki * period * lag / (1 - lag)),
              phasor(path * loop->gains.kd * (1 - lag) / (period + loop->tf * (1 - lag)))},
+            angle > stride / scales->response,
         };
     }
 }
 
-/* One cut above the first at which the nominal loop answers a load with three times its size. */
-static double lowest_cut(nnl_trial trial) {
+/* One cut above the first at which the nominal loop answers a load with a peak well above `peak`.
+ */
+static double lowest_cut(nnl_trial trial, double peak) {
     nnl_trial_record record;
     for (size_t cuts = 0; cuts < 5; cuts++) {
         trial.factor *= NNL_NN_PID_CUT;
-        if (!nnl_trial_run(&trial, &record) || peak_of(record.command, trial.length) > 3) {
+        if (!nnl_trial_run(&trial, &record) ||
+            peak_of(record.command, trial.length) > fmax(peak, 1) + 0.4) {
             return log(trial.factor / NNL_NN_PID_CUT) - 0.01;
         }
     }
@@ -180,9 +183,9 @@ static bool learn_from_trials(nnl_trial trial, nnl_nn_pid_loop *scales) {
     scales->u_span = scales->y_span * stiffness(loop, scales->response * loop->sample_time);
     scales->model.delay =
         (size_t)nnl_clamp(floor((double)dead / (double)scales->stride) - 2, 0, NNL_ARX_MOST_DELAY);
-    scales->ringing = (nnl_ringing_limits){
-        3.5 * scales->response, fmax(0.25, peak_of(record.command, trial.length) - 1 + 0.2)};
-    scales->lowest_cut = lowest_cut(trial);
+    const double peak = peak_of(record.command, trial.length);
+    scales->ringing = (nnl_ringing_limits){3.5 * scales->response, fmax(0.25, peak - 1 + 0.2)};
+    scales->lowest_cut = lowest_cut(trial, peak);
     lay_grid(loop, scales);
     return fit_model(trial, scales);
 }

@@ -3,10 +3,11 @@
 #include "nn/kernel/mlp.h"
 
 #define MOST_EXPONENT 2.3 /* gains stay within a factor of 10 */
-#define MOST_SPREAD 1.0   /* of an exponent about the mean of them */
+#define MOST_SPREAD 0.7   /* of an exponent about the mean of them */
 #define MOST_OFFSET 0.1   /* from the tuner */
 #define HOLD_BACK 5.0     /* responses */
 #define RETREAT 0.02      /* of an exponent in a response, with no margin left */
+#define URGENT_DEPTH 0.75 /* two more cuts than the nominal loop would bear */
 #define MOST_STEP 0.05
 #define LEARNING_RATE 0.15
 #define ACTIVITY_WEIGHT 0.2
@@ -59,9 +60,14 @@ static void set_gains(const channel *self) {
     state->carry += bump;
 }
 
+/* A cut also halves the lead that ki has gained on kp, as that alone can make a loop ring. */
 static void shift_exponents(const channel *self, nnl_real shift) {
-    for (size_t i = 0; i < NNL_PID_TERMS; i++) {
-        self->state->exponents[i] += shift;
+    nnl_real *exponents = self->state->exponents;
+    if (shift < 0) {
+        exponents[1] -= nnl_max(0, exponents[1] - exponents[0]) / 2;
+    }
+    for (size_t i = 0; shift != 0 && i < NNL_PID_TERMS; i++) {
+        exponents[i] += shift;
         self->state->pending[i] = 0;
     }
     set_gains(self);
@@ -93,7 +99,7 @@ static void answer_ringing(const channel *self, nnl_ringing_verdict verdict) {
     const bool is_urgent = verdict == NNL_GROWING || state->stride.is_saturated;
     const nnl_real level = nnl_max(state->exponents[0], state->exponents[1]);
     if (verdict == NNL_OVERSHOOT) {
-        shift_exponents(self, nnl_clamp(-state->exponents[0], log(NNL_NN_PID_CUT) / 2, 0));
+        shift_exponents(self, nnl_clamp(-state->exponents[0], log(NNL_NN_PID_CUT), 0));
     } else if (verdict == NNL_SWAYING) {
         cut_gains(self, state->standing_cuts > 0 && level < 0 ? -1 : 0);
     } else if (height < state->forced_height) {
@@ -102,8 +108,13 @@ static void answer_ringing(const channel *self, nnl_ringing_verdict verdict) {
         cut_gains(self, -state->cuts_in_run);
         state->forced_height = 2 * height;
     } else if (level + log(NNL_NN_PID_CUT) >
-               (is_urgent ? -MOST_EXPONENT : self->scales->lowest_cut)) {
-        cut_gains(self, 1);
+               self->scales->lowest_cut - (is_urgent ? URGENT_DEPTH : 0)) {
+        /* A lone, mild alarm may be chance: descent is left free to take that cut back. */
+        if (state->alarms == 1 && !is_urgent && !is_excited(self)) {
+            shift_exponents(self, log(NNL_NN_PID_CUT));
+        } else {
+            cut_gains(self, 1);
+        }
     }
 }
 
@@ -197,17 +208,24 @@ static void train_tuner(nnl_nn_pid_state *state, const nnl_real *steps) {
     }
 }
 
-/* A gain that is 0 follows the others, so that it does not hold them back. */
+/* A gain that is 0 follows the others, so that it does not hold them back. Descent alone takes kp
+ * and kd only part of the way to the lowest cut: a disturbance above the loop's speed asks for ever
+ * less gain, which would lose an unstable plant. */
 static void take_steps(const channel *self, const nnl_real *steps) {
     const nnl_pid_gains *start = &self->pid->gains;
     const nnl_real used[NNL_PID_TERMS] = {start->kp != 0, start->ki != 0, start->kd != 0};
+    const nnl_real lowest =
+        nnl_min(0.4 * self->scales->lowest_cut, self->scales->lowest_cut + 0.6) +
+        self->state->standing_cuts * log(NNL_NN_PID_CUT);
     nnl_real *exponents = self->state->exponents;
+    nnl_real next[NNL_PID_TERMS];
     for (size_t i = 0; i < NNL_PID_TERMS; i++) {
-        exponents[i] += steps[i];
+        next[i] = exponents[i] + steps[i];
     }
-    const nnl_real mean = nnl_dot(NNL_PID_TERMS, used, exponents) / (used[0] + used[1] + used[2]);
+    const nnl_real mean = nnl_dot(NNL_PID_TERMS, used, next) / (used[0] + used[1] + used[2]);
     for (size_t i = 0; i < NNL_PID_TERMS; i++) {
-        exponents[i] = mean + used[i] * clip(exponents[i] - mean, MOST_SPREAD);
+        const nnl_real least = i == 1 ? -MOST_EXPONENT : nnl_min(exponents[i], lowest);
+        exponents[i] = nnl_max(least, mean + used[i] * clip(next[i] - mean, MOST_SPREAD));
     }
 }
 
@@ -222,11 +240,8 @@ static void descend(const channel *self, const nnl_real *found, nnl_real pace) {
         state->pending[i] -= steps[i];
     }
     nnl_margin_advance(self->scales->grid, &state->model.slopes, state->factors, &state->sweep);
-    if (state->sweep.least.distance < state->least_distance) {
-        nnl_margin_defend(
-            &state->sweep.least, state->factors,
-            RETREAT * pace * (1 - state->sweep.least.distance / state->least_distance), steps);
-    }
+    nnl_margin_defend(&state->sweep.least, state->least_distance, state->factors, RETREAT * pace,
+                      steps);
     take_steps(self, steps);
 }
 

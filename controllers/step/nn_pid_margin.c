@@ -1,5 +1,8 @@
 #include "controllers/step/nn_pid_margin.h"
 
+#define BRINK 0.08   /* so near to -1, the model cannot tell on which side the loop passes */
+#define SLIDING 0.25 /* the shortfall up to which one gain may be traded for another */
+
 static nnl_phasor times(nnl_phasor a, nnl_phasor b) {
     return (nnl_phasor){a.re * b.re - a.im * b.im, a.re * b.im + a.im * b.re};
 }
@@ -27,7 +30,8 @@ static nnl_margin margin_at(const nnl_margin_frequency *frequency, const nnl_arx
         sum.re += factors[i] * parts[i].re;
         sum.im += factors[i] * parts[i].im;
     }
-    nnl_margin margin = {.distance = sum.re * sum.re + sum.im * sum.im};
+    nnl_margin margin = {.distance = sum.re * sum.re + sum.im * sum.im,
+                         .is_fast = frequency->is_fast};
     for (size_t i = 0; i < NNL_PID_TERMS; i++) {
         margin.slopes[i] = factors[i] * (sum.re * parts[i].re + sum.im * parts[i].im);
     }
@@ -46,12 +50,25 @@ void nnl_margin_advance(const nnl_margin_frequency *grid, const nnl_arx_slopes *
     sweep->next = (sweep->next + 7) % NNL_MARGIN_FREQUENCIES;
 }
 
-void nnl_margin_defend(const nnl_margin *margin, const nnl_real *factors, nnl_real retreat,
-                       nnl_real *steps) {
+void nnl_margin_defend(const nnl_margin *margin, nnl_real wanted, const nnl_real *factors,
+                       nnl_real retreat, nnl_real *steps) {
+    const nnl_real shortfall = 1 - margin->distance / wanted;
+    if (shortfall <= 0) {
+        return;
+    }
     const nnl_real size = sqrt(nnl_dot(NNL_PID_TERMS, margin->slopes, margin->slopes)) + 1e-30;
     const nnl_real harm = nnl_min(0, nnl_dot(NNL_PID_TERMS, margin->slopes, steps) / size);
     for (size_t i = 0; i < NNL_PID_TERMS; i++) {
         const nnl_real direction = margin->slopes[i] / size;
-        steps[i] += (factors[i] > 1 ? retreat : 0) * nnl_min(0, direction) - harm * direction;
+        if (margin->distance < BRINK && margin->is_fast) {
+            steps[i] = nnl_min(steps[i], 0) - retreat;
+            continue;
+        }
+        if (shortfall < SLIDING) {
+            steps[i] -= harm * direction;
+        } else if (harm < 0 && steps[i] * direction < 0) {
+            steps[i] = 0;
+        }
+        steps[i] += (factors[i] > 1 ? retreat * shortfall : 0) * nnl_min(0, direction);
     }
 }

@@ -14,11 +14,13 @@ typedef struct {
 typedef struct {
     nnl_phasor lag;                  /* of one stride */
     nnl_phasor terms[NNL_PID_TERMS]; /* P, I and D at their starting gains, times the dead time */
+    bool is_fast;                    /* above the nominal loop's speed */
 } nnl_margin_frequency;
 
 typedef struct {
     nnl_real distance;              /* |1 + L|^2 */
     nnl_real slopes[NNL_PID_TERMS]; /* half its slope in each gain's logarithm */
+    bool is_fast;
 } nnl_margin;
 
 typedef struct {
@@ -30,9 +32,9 @@ typedef struct {
 void nnl_margin_advance(const nnl_margin_frequency *grid, const nnl_arx_slopes *model,
                         const nnl_real *factors, nnl_margin_sweep *sweep);
 
-/* Takes out of `steps`, in the gains' logarithms, the part that would narrow the margin, and lowers
- * each raised gain that narrows it by up to `retreat`. */
-void nnl_margin_defend(const nnl_margin *margin, const nnl_real *factors, nnl_real retreat,
-                       nnl_real *steps);
+/* Where the margin is less than `wanted`, amends `steps` in the gains' logarithms so that they do
+ * not narrow it, and lowers the gains that do by up to `retreat`. */
+void nnl_margin_defend(const nnl_margin *margin, nnl_real wanted, const nnl_real *factors,
+                       nnl_real retreat, nnl_real *steps);
 
 #endif

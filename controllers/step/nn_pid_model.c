@@ -3,8 +3,9 @@
 #include "nn/kernel/rbf.h"
 #include "nn/kernel/rls.h"
 
-#define DOUBT 10.0      /* P at the start */
+#define DOUBT 1.0       /* P at the start */
 #define RELAPSE 1e-3    /* the share of the way back to that, at each update */
+#define BIAS_HEIGHT 3.0 /* a large regressor learns first */
 #define UNIT_HEIGHT 0.3 /* the Gaussians learn more slowly than the linear terms */
 
 static nnl_rls estimator(const nnl_arx *model) {
@@ -38,7 +39,7 @@ void nnl_arx_regressors(const nnl_arx *model, const nnl_arx_past *past, nnl_real
     phi[0] = past->y[0];
     phi[1] = past->y[0] - past->y[1];
     phi[2] = past->y[1] - past->y[2];
-    phi[NNL_ARX_BIAS] = 1;
+    phi[NNL_ARX_BIAS] = BIAS_HEIGHT;
     for (size_t j = 0; j < NNL_ARX_TAPS; j++) {
         phi[NNL_ARX_FIRST_TAP + j] = u[j];
     }

@@ -17,7 +17,7 @@ static nnl_ringing_verdict judge(nnl_ringing *self, nnl_swing swing,
     const nnl_swing last = self->last;
     const nnl_swing before = self->before;
     const bool is_own = self->travel < swing.height / 4;
-    const bool stands_out = swing.height > OUTSTANDING * self->usual_height;
+    const bool stands_out = swing.height > OUTSTANDING * sqrt(self->usual_square);
     const nnl_real slack = stands_out ? 0.3 : 0.15;
     const bool overshoots = is_own && self->last_step > 0 && swing.length <= limits->longest &&
                             swing.height > (1 + limits->overshoot) * self->last_step;
@@ -27,7 +27,8 @@ static nnl_ringing_verdict judge(nnl_ringing *self, nnl_swing swing,
     if (!is_own ||
         !(repeats(swing, last, slack) || (self->run > 0 && repeats(swing, before, slack)))) {
         self->swings = nnl_min(self->swings + 1, MEMORY);
-        self->usual_height += ((is_own ? swing.height : 0) - self->usual_height) / self->swings;
+        self->usual_square +=
+            (self->last.height * self->last.height - self->usual_square) / self->swings;
         self->evidence = 0;
         self->run = 0;
         return overshoots ? NNL_OVERSHOOT : NNL_CALM;

@@ -15,7 +15,7 @@ typedef struct {
     nnl_real start, extreme;
     nnl_real age, age_at_extreme, travel; /* of the swing under way */
     nnl_swing last, before;
-    nnl_real usual_height, swings; /* of those that did not ring */
+    nnl_real usual_square, swings; /* mean squared height and count of those that did not ring */
     nnl_real last_step;            /* the height of the last swing, if the set point made it */
     nnl_real evidence;
     size_t run; /* swings in a row that rang */
