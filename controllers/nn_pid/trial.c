@@ -84,7 +84,9 @@ static bool simulate(const nnl_trial *trial, double load, double weight, nnl_tri
             return false;
         }
     }
-    return true;
+    const running_loop *own = &loops[trial->loop];
+    const nnl_actuator *limits = &task->rig->actuators[own->pid.input];
+    return load != 0 || (own->state.wanted >= limits->min && own->state.wanted <= limits->max);
 }
 
 /* The difference of two runs leaves out whatever the loop would have done anyway. */
@@ -111,17 +113,16 @@ bool nnl_trial_settle(nnl_trial *trial, nnl_trial_record *record) {
     trial->length = trial->length > shortest ? trial->length : shortest;
     for (;; trial->length *= 2) {
         const size_t n = trial->length;
-        if (!nnl_trial_run(trial, record)) {
-            return false;
-        }
+        const bool is_last = (double)n >= longest;
+        /* A short trial may fail only because it hurries the set point. */
+        const bool is_held = nnl_trial_run(trial, record);
         const double whole = spread(record->command, 0, n);
         const double late = spread(record->command, n - n / 4, n);
-        const bool is_last = (double)n >= longest;
-        if (record->command[n - 1] > 1e-9 * whole && whole < 50 &&
+        if (is_held && record->command[n - 1] > 1e-9 * whole && whole < 50 &&
             late < (is_last ? 0.4 : 0.03) * whole) {
             return true;
         }
-        if (is_last || whole > 1e6) {
+        if (is_last || (is_held && whole > 1e6)) {
             return false;
         }
     }

@@ -22,7 +22,7 @@ typedef struct {
     double *input;   /* the command and the load together */
 } nnl_trial_record;
 
-/* False if the loop is lost. */
+/* False if the loop is lost, or ends against a limit. */
 bool nnl_trial_run(const nnl_trial *trial, nnl_trial_record *record);
 
 /* Lengthens the trial until the answer to a step has settled. False if it never does. */

@@ -91,15 +91,20 @@ static void cut_gains(const channel *self, nnl_real count) {
     state->cuts_in_run += count;
 }
 
-/* A large overshoot takes back a rise, and swaying takes back a cut. Ringing that outlasts all the
- * cuts is forced from outside: they are undone, and ringing of that height is let be. */
+/* A large overshoot takes back a rise of kp and ki, and swaying takes back a cut. Ringing that
+ * outlasts all the cuts is forced from outside: they are undone, and ringing of that height is let
+ * be. */
 static void answer_ringing(const channel *self, nnl_ringing_verdict verdict) {
     nnl_nn_pid_state *state = self->state;
     const nnl_real height = state->ringing.last.height;
     const bool is_urgent = verdict == NNL_GROWING || state->stride.is_saturated;
     const nnl_real level = nnl_max(state->exponents[0], state->exponents[1]);
     if (verdict == NNL_OVERSHOOT) {
-        shift_exponents(self, nnl_clamp(-state->exponents[0], log(NNL_NN_PID_CUT), 0));
+        for (size_t i = 0; i < 2; i++) {
+            state->exponents[i] -= nnl_clamp(state->exponents[i], 0, -log(NNL_NN_PID_CUT));
+            state->pending[i] = 0;
+        }
+        set_gains(self);
     } else if (verdict == NNL_SWAYING) {
         cut_gains(self, state->standing_cuts > 0 && level < 0 ? -1 : 0);
     } else if (height < state->forced_height) {

@@ -5,8 +5,9 @@
 
 #define DOUBT 1.0       /* P at the start */
 #define RELAPSE 1e-3    /* the share of the way back to that, at each update */
+#define SURPRISE 16.0   /* times the usual squared error */
 #define BIAS_HEIGHT 3.0 /* a large regressor learns first */
-#define UNIT_HEIGHT 0.3 /* the Gaussians learn more slowly than the linear terms */
+#define UNIT_HEIGHT 0.1 /* the Gaussians learn more slowly than the linear terms */
 
 static nnl_rls estimator(const nnl_arx *model) {
     return (nnl_rls){model->has_gaussians ? NNL_ARX_WEIGHTS : NNL_ARX_FIRST_UNIT, DOUBT, 1};
@@ -23,12 +24,11 @@ static void copy_weights(const nnl_real *from, nnl_real *to) {
 }
 
 void nnl_arx_push(nnl_arx_past *past, nnl_real y, nnl_real u) {
-    const nnl_arx_past old = *past;
-    for (size_t j = 1; j < NNL_ARX_ORDER; j++) {
-        past->y[j] = old.y[j - 1];
+    for (size_t j = NNL_ARX_ORDER - 1; j > 0; j--) {
+        past->y[j] = past->y[j - 1];
     }
-    for (size_t j = 1; j < NNL_ARX_MOST_DELAY + NNL_ARX_TAPS; j++) {
-        past->u[j] = old.u[j - 1];
+    for (size_t j = NNL_ARX_MOST_DELAY + NNL_ARX_TAPS - 1; j > 0; j--) {
+        past->u[j] = past->u[j - 1];
     }
     past->y[0] = y;
     past->u[0] = u;
@@ -78,6 +78,7 @@ void nnl_arx_start(const nnl_arx *model, nnl_arx_state *state, nnl_real y, nnl_r
     const nnl_rls rls = estimator(model);
     nnl_real phi[NNL_ARX_WEIGHTS];
     nnl_rls_reset(&rls, state->rls);
+    state->usual_square = 0;
     copy_weights(model->nominal, state->weights);
     for (size_t j = 0; j < NNL_ARX_MOST_DELAY + NNL_ARX_TAPS; j++) {
         nnl_arx_push(&state->past, y, u);
@@ -86,12 +87,18 @@ void nnl_arx_start(const nnl_arx *model, nnl_arx_state *state, nnl_real y, nnl_r
     find_slopes(model, state, phi);
 }
 
-/* P relapses towards its start: unlike a forgetting factor, that bounds it in every direction. */
+/* P relapses towards its start: unlike a forgetting factor, that bounds it in every direction.
+ * A surprise is first put down to a new load or gain, so that it does not spoil the dynamics. */
 void nnl_arx_learn(const nnl_arx *model, nnl_arx_state *state, nnl_real y) {
     const nnl_rls rls = estimator(model);
     nnl_real phi[NNL_ARX_WEIGHTS];
     nnl_arx_regressors(model, &state->past, phi);
     const nnl_real error = y - state->past.y[0] - nnl_dot(rls.size, state->weights, phi);
+    if (error * error > SURPRISE * state->usual_square) {
+        state->rls[NNL_ARX_BIAS * (rls.size + 1)] += DOUBT;
+        state->rls[NNL_ARX_GAIN * (rls.size + 1)] += DOUBT;
+    }
+    state->usual_square += (error * error - state->usual_square) / 100;
     nnl_real weights[NNL_ARX_WEIGHTS];
     copy_weights(state->weights, weights);
     nnl_rls_update(&rls, state->rls, phi, error, weights);

@@ -43,6 +43,7 @@ typedef struct {
     nnl_arx_past past;
     nnl_arx_slopes slopes;
     nnl_real weights[NNL_ARX_WEIGHTS], rls[NNL_ARX_WEIGHTS * (NNL_ARX_WEIGHTS + 1)];
+    nnl_real usual_square; /* of the prediction error */
 } nnl_arx_state;
 
 void nnl_arx_push(nnl_arx_past *past, nnl_real y, nnl_real u);

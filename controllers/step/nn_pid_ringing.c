@@ -19,9 +19,10 @@ static nnl_ringing_verdict judge(nnl_ringing *self, nnl_swing swing,
     const bool is_own = self->travel < swing.height / 4;
     const bool stands_out = swing.height > OUTSTANDING * sqrt(self->usual_square);
     const nnl_real slack = stands_out ? 0.3 : 0.15;
-    const bool overshoots = is_own && self->last_step > 0 && swing.length <= limits->longest &&
-                            swing.height > (1 + limits->overshoot) * self->last_step;
-    self->last_step = self->travel > 0.75 * swing.height ? swing.height : 0;
+    const bool overshoots =
+        is_own && self->last_step > 0 && swing.length <= limits->longest &&
+        (self->is_falling ? -self->extreme : self->extreme) > limits->overshoot * self->last_step;
+    self->last_step = self->jump > swing.height / 3 ? self->jump : 0;
     self->before = last;
     self->last = is_own ? swing : (nnl_swing){0, 0};
     if (!is_own ||
@@ -53,13 +54,14 @@ nnl_ringing_verdict nnl_ringing_watch(nnl_ringing *self, nnl_real error, nnl_rea
     nnl_ringing_verdict verdict = NNL_CALM;
     self->age++;
     self->travel += fabs(setpoint_move);
+    self->jump = nnl_max(self->jump, fabs(setpoint_move));
     if (retreat > hysteresis) {
         const nnl_swing swing = {fabs(self->extreme - self->start), self->age_at_extreme};
         verdict = judge(self, swing, limits);
         self->is_falling = !self->is_falling;
         self->start = self->extreme;
         self->age -= self->age_at_extreme;
-        self->travel = fabs(setpoint_move);
+        self->travel = self->jump = fabs(setpoint_move);
     }
     if (retreat > hysteresis || retreat < 0) {
         self->extreme = error;

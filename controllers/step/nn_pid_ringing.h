@@ -13,10 +13,11 @@ typedef struct {
 typedef struct {
     bool is_falling;
     nnl_real start, extreme;
-    nnl_real age, age_at_extreme, travel; /* of the swing under way */
+    nnl_real age, age_at_extreme, travel,
+        jump; /* of the swing under way; the last two are the set point's */
     nnl_swing last, before;
     nnl_real usual_square, swings; /* mean squared height and count of those that did not ring */
-    nnl_real last_step;            /* the height of the last swing, if the set point made it */
+    nnl_real last_step;            /* of the set point, if one made the last swing */
     nnl_real evidence;
     size_t run; /* swings in a row that rang */
 } nnl_ringing;
