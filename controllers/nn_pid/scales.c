@@ -195,7 +195,8 @@ nnl_status nnl_nn_pid_scales(const nnl_design *task, const nnl_pid *pid, size_t 
     /* Gains that do not settle the nominal loop can still be learned from, if these multiples do.
      */
     static const double factors[] = {1, 0.5, 0.2, 2};
-    static const double places[] = {0.5, 1, 0};
+    /* Off the middle first, where friction and odd powers make a plant unlike itself. */
+    static const double places[] = {0.75, 0.5, 0};
     const nnl_pid_loop *own = &pid->loops[loop];
     const nnl_actuator *actuator = &task->rig->actuators[own->input];
     const char *output = nnl_layout_output(task->layout, own->output)->name;
@@ -228,7 +229,7 @@ nnl_status nnl_nn_pid_scales(const nnl_design *task, const nnl_pid *pid, size_t 
     return NNL_FAIL(
         err, task->node->at,
         "nn_pid improves gains that work, but neither these nor 0.2 to 2 times them "
-        "hold %s of the nominal plant at the middle or an end of its reference; check their "
+        "hold %s of the nominal plant at any level of its reference that was tried; check their "
         "sign and the actuator's limits, and try them with type: pid",
         output);
 }

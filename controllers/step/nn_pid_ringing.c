@@ -23,6 +23,7 @@ static nnl_ringing_verdict judge(nnl_ringing *self, nnl_swing swing,
         is_own && self->last_step > 0 && swing.length <= limits->longest &&
         (self->is_falling ? -self->extreme : self->extreme) > limits->overshoot * self->last_step;
     self->last_step = self->jump > swing.height / 3 ? self->jump : 0;
+    self->since_move = is_own ? self->since_move + 1 : 0;
     self->before = last;
     self->last = is_own ? swing : (nnl_swing){0, 0};
     if (!is_own ||
@@ -30,7 +31,8 @@ static nnl_ringing_verdict judge(nnl_ringing *self, nnl_swing swing,
         self->swings = nnl_min(self->swings + 1, MEMORY);
         self->usual_square +=
             (self->last.height * self->last.height - self->usual_square) / self->swings;
-        self->evidence = 0;
+        /* The set point interrupts ringing, but its first few swings do not disprove it. */
+        self->evidence = self->since_move > 3 ? 0 : self->evidence * 0.9;
         self->run = 0;
         return overshoots ? NNL_OVERSHOOT : NNL_CALM;
     }

@@ -19,7 +19,8 @@ typedef struct {
     nnl_real usual_square, swings; /* mean squared height and count of those that did not ring */
     nnl_real last_step;            /* of the set point, if one made the last swing */
     nnl_real evidence;
-    size_t run; /* swings in a row that rang */
+    size_t since_move; /* swings since one that the set point made */
+    size_t run;        /* swings in a row that rang */
 } nnl_ringing;
 
 typedef struct {
