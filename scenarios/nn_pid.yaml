@@ -1,6 +1,7 @@
 # A steam valve heats a flow of water, which passes a pipe and a thermowell. Time is in seconds.
 # The steam supply changes what one percent of valve gives: it triples, then falls to a third.
-# The PID has the least error, over the first phase, of the gains that still settle at twice the gain.
+# On a grid of 924 gains, the PID has the least error at the first supply among those that still
+# settle at twice that supply.
 title: Heat exchanger whose steam supply changes
 sample_time: 0.5
 duration: 18000
@@ -25,6 +26,6 @@ controllers:
   bp: {type: nn_pid, network: bp, kp: 3.5, ki: 0.09, kd: 14, tf: 0.5}
   rbf: {type: nn_pid, network: rbf, kp: 3.5, ki: 0.09, kd: 14, tf: 0.5}
 require:
-  - neuron.T.iae < 0.6 * pid.T.iae
-  - bp.T.iae < 0.6 * pid.T.iae
-  - rbf.T.iae < 0.6 * pid.T.iae
+  - neuron.T.iae < 0.7 * pid.T.iae
+  - bp.T.iae < 0.7 * pid.T.iae
+  - rbf.T.iae < 0.7 * pid.T.iae

@@ -1,6 +1,6 @@
 # The three textbook rules start from a tuned PID's gains, on the plant that the single neuron is
 # usually shown on. Each ends up worse than leaving the gains alone. The hardened law does not.
-# The PID has the least error of the gains that still settle at twice the plant's gain.
+# On a grid of 910 gains, the PID has the least error among those that settle at twice the gain.
 title: Textbook neural PIDs against a tuned PID
 sample_time: 1
 duration: 1200

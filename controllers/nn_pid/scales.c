@@ -81,7 +81,7 @@ static nnl_matrix solve_ridged(nnl_matrix rows, nnl_matrix targets, nnl_arena *a
         if (power > 3) {
             return first;
         }
-        for (size_t j = power < -2; j < NNL_ARX_ORDER; j++) {
+        for (size_t j = power < -2 ? 1 : 0; j < NNL_ARX_ORDER; j++) {
             nnl_row(normal, j)[j] *= 1 + pow(10, power);
         }
         weights = nnl_matrix_solve(normal, moments, arena);

@@ -1,51 +1,27 @@
-#include "controllers/step/nn_pid.h"
+#include "controllers/step/nn_pid_gradient.h"
 
-#include "nn/kernel/mlp.h"
-
-#define MOST_EXPONENT 2.3 /* gains stay within a factor of 10 */
-#define MOST_SPREAD 0.7   /* of an exponent about the mean of them */
-#define MOST_OFFSET 0.1   /* from the tuner */
-#define HOLD_BACK 5.0     /* responses */
-#define RETREAT 0.02      /* of an exponent in a response, with no margin left */
-#define URGENT_DEPTH 0.75 /* two more cuts than the nominal loop would bear */
-#define MOST_STEP 0.05
-#define LEARNING_RATE 0.15
-#define ACTIVITY_WEIGHT 0.2
-#define LINEAR_ZONE                                                                                \
-    0.05                   /* the cost is quadratic below this share of a span, and absolute above \
-                            */
+#define MOST_EXPONENT 2.3  /* gains stay within a factor of 10 */
+#define MOST_SPREAD 0.7    /* of an exponent about the mean of them */
+#define MOST_OFFSET 0.1    /* from the tuner */
+#define HOLD_BACK 5.0      /* responses */
+#define RETREAT 0.02       /* of an exponent in a response, with no margin left */
+#define URGENT_DEPTH 0.75  /* two more cuts than the nominal loop would bear */
 #define SAFE_DISTANCE 0.45 /* |1 + L|^2, for a peak sensitivity of 1.5 */
 enum { MOST_ALARMS = 6 };
 
-/* One loop's constants and memory. */
-typedef struct {
-    const nnl_nn_pid *law;
-    const nnl_pid_loop *pid;
-    const nnl_nn_pid_loop *scales;
-    nnl_nn_pid_state *state;
-} channel;
-
-static channel channel_of(const nnl_nn_pid *law, void *memory, size_t i) {
-    return (channel){law, &law->pid.loops[i], &law->loops[i], (nnl_nn_pid_state *)memory + i};
-}
-
-static nnl_real clip(nnl_real x, nnl_real most) {
-    return nnl_clamp(x, -most, most);
-}
-
-static nnl_mlp tuner(void) {
-    static const size_t sizes[] = {NNL_TUNER_INPUTS, NNL_TUNER_UNITS, NNL_PID_TERMS};
-    return (nnl_mlp){2, sizes};
+static nnl_nn_pid_channel channel_of(const nnl_nn_pid *law, void *memory, size_t i) {
+    return (nnl_nn_pid_channel){law, &law->pid.loops[i], &law->loops[i],
+                                (nnl_nn_pid_state *)memory + i};
 }
 
 /* The integral takes up the change in the other two terms, so the input does not jump. */
-static void set_gains(const channel *self) {
+static void set_gains(const nnl_nn_pid_channel *self) {
     nnl_nn_pid_state *state = self->state;
-    const nnl_real *offsets = state->values + NNL_TUNER_VALUES - NNL_PID_TERMS;
+    const nnl_real *offsets = nnl_tuner_offsets(&state->tuner);
     const nnl_real old_kp = state->gains.kp;
     for (size_t i = 0; i < NNL_PID_TERMS; i++) {
-        state->exponents[i] = clip(state->exponents[i], MOST_EXPONENT);
-        state->factors[i] = exp(state->exponents[i] + clip(offsets[i], MOST_OFFSET));
+        state->exponents[i] = nnl_nn_pid_clip(state->exponents[i], MOST_EXPONENT);
+        state->factors[i] = exp(state->exponents[i] + nnl_nn_pid_clip(offsets[i], MOST_OFFSET));
     }
     const nnl_pid_gains *start = &self->pid->gains;
     const nnl_real old_kd = state->gains.kd;
@@ -61,7 +37,7 @@ static void set_gains(const channel *self) {
 }
 
 /* A cut also halves the lead that ki has gained on kp, as that alone can make a loop ring. */
-static void shift_exponents(const channel *self, nnl_real shift) {
+static void shift_exponents(const nnl_nn_pid_channel *self, nnl_real shift) {
     nnl_real *exponents = self->state->exponents;
     if (shift < 0) {
         exponents[1] -= nnl_max(0, exponents[1] - exponents[0]) / 2;
@@ -74,14 +50,14 @@ static void shift_exponents(const channel *self, nnl_real shift) {
 }
 
 /* Only the set point tells the plant from a disturbance: other closed-loop data fit -1/C. */
-static bool is_excited(const channel *self) {
+static bool is_excited(const nnl_nn_pid_channel *self) {
     return self->state->excitation >
            nnl_max(nnl_max(self->scales->noise, 0.01 * self->scales->least_scale),
                    0.2 * fabs(self->state->pid.error));
 }
 
 /* A cut that the model cannot learn the reason for is put down to a rise in the plant's gain. */
-static void cut_gains(const channel *self, nnl_real count) {
+static void cut_gains(const nnl_nn_pid_channel *self, nnl_real count) {
     nnl_nn_pid_state *state = self->state;
     shift_exponents(self, count * log(NNL_NN_PID_CUT));
     if (!is_excited(self)) {
@@ -94,7 +70,7 @@ static void cut_gains(const channel *self, nnl_real count) {
 /* A large overshoot takes back a rise of kp and ki, and swaying takes back a cut. Ringing that
  * outlasts all the cuts is forced from outside: they are undone, and ringing of that height is let
  * be. */
-static void answer_ringing(const channel *self, nnl_ringing_verdict verdict) {
+static void answer_ringing(const nnl_nn_pid_channel *self, nnl_ringing_verdict verdict) {
     nnl_nn_pid_state *state = self->state;
     const nnl_real height = state->ringing.last.height;
     const bool is_urgent = verdict == NNL_GROWING || state->stride.is_saturated;
@@ -123,100 +99,10 @@ static void answer_ringing(const channel *self, nnl_ringing_verdict verdict) {
     }
 }
 
-static void shrink(nnl_sensitivity *sensitivity, nnl_real factor) {
-    for (size_t j = 0; j < NNL_ARX_ORDER; j++) {
-        sensitivity->past.y[j] *= factor;
-    }
-    for (size_t j = 0; j < NNL_ARX_MOST_DELAY + NNL_ARX_TAPS; j++) {
-        sensitivity->past.u[j] *= factor;
-    }
-    sensitivity->pid.integral *= factor;
-    sensitivity->pid.derivative *= factor;
-    sensitivity->pid.last_y *= factor;
-}
-
-/* Each sensitivity is the modelled loop, driven at its input by that term of the real PID. */
-static void advance_sensitivities(const channel *self) {
-    const nnl_nn_pid_loop *scales = self->scales;
-    nnl_nn_pid_state *state = self->state;
-    const nnl_real stride = (nnl_real)scales->stride;
-    const nnl_real in_spans = scales->y_span / scales->u_span;
-    const nnl_pid_gains gains = {state->gains.kp * in_spans, state->gains.ki * in_spans,
-                                 state->gains.kd * in_spans};
-    const nnl_pid_loop coarse = {.tf = self->pid->tf,
-                                 .sample_time = stride * self->pid->sample_time};
-    const nnl_real zero = 0;
-    nnl_real largest = 0;
-    for (size_t i = 0; i < NNL_PID_TERMS; i++) {
-        nnl_sensitivity *sensitivity = &state->sensitivities[i];
-        const nnl_real y =
-            nnl_arx_respond(&scales->model, &state->model.slopes, &sensitivity->past);
-        const nnl_real drive = state->stride.terms[i] / scales->u_span;
-        nnl_real u =
-            nnl_pid_command(&coarse, &gains, &sensitivity->pid, &(nnl_sample){0, &y, &zero});
-        if (!state->stride.is_saturated) {
-            nnl_pid_integrate(&coarse, &gains, &sensitivity->pid, u);
-            sensitivity->pid.integral += i == 1 ? drive : 0;
-            u += i == 1 ? 0 : drive / stride;
-        }
-        nnl_arx_push(&sensitivity->past, y, state->stride.is_saturated ? 0 : u);
-        largest = nnl_max(largest, fabs(y));
-    }
-    const nnl_real most = 3 * state->error_scale / scales->y_span;
-    for (size_t i = 0; i < NNL_PID_TERMS; i++) {
-        if (!isfinite(state->sensitivities[i].pid.wanted)) {
-            state->sensitivities[i] = (nnl_sensitivity){0};
-        } else if (largest > most) {
-            shrink(&state->sensitivities[i], most / largest);
-        }
-    }
-}
-
-/* The normalised gradient of |e| + 0.1 |du|, with both in units of the recent largest error. */
-static void find_steps(const channel *self, nnl_real error, nnl_real u_move, nnl_real *steps) {
-    const nnl_nn_pid_loop *scales = self->scales;
-    const nnl_nn_pid_state *state = self->state;
-    const nnl_real zoom = scales->y_span / state->error_scale;
-    const nnl_real pull = clip(error / (LINEAR_ZONE * state->error_scale), 1);
-    const nnl_real drag = ACTIVITY_WEIGHT * clip(u_move * zoom / (LINEAR_ZONE * scales->u_span), 1);
-    nnl_real norm = 1;
-    for (size_t i = 0; i < NNL_PID_TERMS; i++) {
-        const nnl_arx_past *past = &state->sensitivities[i].past;
-        steps[i] = zoom * (pull * past->y[0] - drag * (past->u[0] - past->u[1]));
-        norm += zoom * past->y[0] * zoom * past->y[0];
-    }
-    const nnl_real rate = self->law->rate * LEARNING_RATE /
-                          (norm * nnl_max(2, scales->response / (nnl_real)scales->stride));
-    for (size_t i = 0; i < NNL_PID_TERMS; i++) {
-        steps[i] = clip(rate * steps[i], MOST_STEP);
-    }
-}
-
-/* The tuner takes the same steps as the exponents, normalised. Its output weights leak. */
-static void train_tuner(nnl_nn_pid_state *state, const nnl_real *steps) {
-    const nnl_mlp net = tuner();
-    const nnl_real *hidden = state->values + NNL_TUNER_INPUTS;
-    const nnl_real norm = 1 + nnl_dot(NNL_TUNER_UNITS, hidden, hidden);
-    nnl_real shares[NNL_PID_TERMS];
-    nnl_real deltas[NNL_TUNER_VALUES];
-    nnl_real gradient[NNL_TUNER_WEIGHTS];
-    for (size_t i = 0; i < NNL_PID_TERMS; i++) {
-        shares[i] = steps[i] / norm;
-    }
-    nnl_mlp_backward(&net, state->weights, state->values, shares, deltas, gradient);
-    /* The exponents stand in for the output biases, which stay 0. */
-    for (size_t j = 0; j < NNL_TUNER_WEIGHTS - NNL_PID_TERMS; j++) {
-        const nnl_real leak = j < NNL_TUNER_HIDDEN_WEIGHTS
-                                  ? 0
-                                  : 3 * fabs(steps[(j - NNL_TUNER_HIDDEN_WEIGHTS) % NNL_PID_TERMS]);
-        state->learned[j] += gradient[j] - leak * state->learned[j];
-    }
-}
-
 /* A gain that is 0 follows the others, so that it does not hold them back. Descent alone takes kp
  * and kd only part of the way to the lowest cut: a disturbance above the loop's speed asks for ever
  * less gain, which would lose an unstable plant. */
-static void take_steps(const channel *self, const nnl_real *steps) {
+static void take_steps(const nnl_nn_pid_channel *self, const nnl_real *steps) {
     const nnl_pid_gains *start = &self->pid->gains;
     const nnl_real used[NNL_PID_TERMS] = {start->kp != 0, start->ki != 0, start->kd != 0};
     const nnl_real lowest =
@@ -230,13 +116,14 @@ static void take_steps(const channel *self, const nnl_real *steps) {
     const nnl_real mean = nnl_dot(NNL_PID_TERMS, used, next) / (used[0] + used[1] + used[2]);
     for (size_t i = 0; i < NNL_PID_TERMS; i++) {
         const nnl_real least = i == 1 ? -MOST_EXPONENT : nnl_min(exponents[i], lowest);
-        exponents[i] = nnl_max(least, mean + used[i] * clip(next[i] - mean, MOST_SPREAD));
+        exponents[i] =
+            nnl_max(least, mean + used[i] * nnl_nn_pid_clip(next[i] - mean, MOST_SPREAD));
     }
 }
 
 /* Steps are held back and let out over a few responses. Taken at once, they would raise the gains
  * as each transient begins and lower them as it ends, and so cause the overshoot they answer. */
-static void descend(const channel *self, const nnl_real *found, nnl_real pace) {
+static void descend(const nnl_nn_pid_channel *self, const nnl_real *found, nnl_real pace) {
     nnl_nn_pid_state *state = self->state;
     nnl_real steps[NNL_PID_TERMS];
     for (size_t i = 0; i < NNL_PID_TERMS; i++) {
@@ -250,20 +137,7 @@ static void descend(const channel *self, const nnl_real *found, nnl_real pace) {
     take_steps(self, steps);
 }
 
-static void run_tuner(const channel *self, nnl_real pace) {
-    const nnl_mlp net = tuner();
-    nnl_nn_pid_state *state = self->state;
-    const nnl_real span = self->scales->y_span;
-    for (size_t j = 0; j < NNL_TUNER_WEIGHTS; j++) {
-        state->weights[j] += (state->learned[j] - state->weights[j]) * (pace / HOLD_BACK);
-    }
-    state->values[0] = clip(2 * (state->y + state->pid.error) / span, 2);
-    state->values[1] = clip(2 * state->y / span, 2);
-    state->values[2] = nnl_min(fabs(state->pid.error) / span, 2);
-    nnl_mlp_forward(&net, state->weights, state->values);
-}
-
-static void end_stride(const channel *self) {
+static void end_stride(const nnl_nn_pid_channel *self) {
     const nnl_nn_pid_loop *scales = self->scales;
     nnl_nn_pid_state *state = self->state;
     const nnl_stride *sums = &state->stride;
@@ -282,17 +156,18 @@ static void end_stride(const channel *self) {
         nnl_arx_learn(&scales->model, &state->model, y);
     }
     nnl_arx_push(&state->model.past, y, sums->smooth_u / (count * scales->u_span));
-    advance_sensitivities(self);
+    nnl_nn_pid_advance_sensitivities(self);
     nnl_real steps[NNL_PID_TERMS] = {0};
     const bool learns = fabs(error) > scales->noise / sqrt(count);
     if (learns) {
-        find_steps(self, error, u - state->last_u, steps);
+        nnl_nn_pid_find_steps(self, error, u - state->last_u, steps);
     }
     if (self->law->has_tuner) {
         if (learns && nnl_all_finite(NNL_PID_TERMS, steps)) {
-            train_tuner(state, steps);
+            nnl_tuner_train(&state->tuner, steps);
         }
-        run_tuner(self, pace);
+        nnl_tuner_run(&state->tuner, pace / HOLD_BACK, state->y / scales->y_span,
+                      state->pid.error / scales->y_span);
     }
     if (learns || self->law->has_tuner ||
         nnl_dot(NNL_PID_TERMS, state->pending, state->pending) > 1e-8) {
@@ -302,13 +177,14 @@ static void end_stride(const channel *self) {
     state->last_u = u;
 }
 
-static void smooth(const channel *self, size_t which, nnl_real value) {
+static void smooth(const nnl_nn_pid_channel *self, size_t which, nnl_real value) {
     nnl_real *stages = self->state->smooth[which];
     stages[0] += self->scales->smoothing * (value - stages[0]);
     stages[1] += self->scales->smoothing * (stages[0] - stages[1]);
 }
 
-static void learn(const channel *self, nnl_real setpoint, nnl_real applied, nnl_real integrated) {
+static void learn(const nnl_nn_pid_channel *self, nnl_real setpoint, nnl_real applied,
+                  nnl_real integrated) {
     const nnl_nn_pid_loop *scales = self->scales;
     nnl_nn_pid_state *state = self->state;
     nnl_stride *sums = &state->stride;
@@ -346,7 +222,8 @@ static void learn(const channel *self, nnl_real setpoint, nnl_real applied, nnl_
     state->carry -= faded;
 }
 
-static void start(const channel *self, const nnl_sample *in, const nnl_real *u, nnl_rng *rng) {
+static void start(const nnl_nn_pid_channel *self, const nnl_sample *in, const nnl_real *u,
+                  nnl_rng *rng) {
     const nnl_nn_pid_loop *scales = self->scales;
     nnl_nn_pid_state *state = self->state;
     nnl_pid_start(self->pid, &state->pid, in, u);
@@ -361,8 +238,8 @@ static void start(const channel *self, const nnl_sample *in, const nnl_real *u, 
         nnl_margin_advance(scales->grid, &state->model.slopes, state->factors, &state->sweep);
     }
     state->least_distance = nnl_clamp(state->sweep.least.distance, 0.15, SAFE_DISTANCE);
-    for (size_t j = 0; self->law->has_tuner && j < NNL_TUNER_HIDDEN_WEIGHTS; j++) {
-        state->weights[j] = state->learned[j] = nnl_rng_uniform(rng, -0.5, 0.5);
+    if (self->law->has_tuner) {
+        nnl_tuner_start(&state->tuner, rng);
     }
 }
 
@@ -370,7 +247,7 @@ static void reset(const void *constants, void *memory, const nnl_sample *in, con
                   nnl_rng *rng) {
     const nnl_nn_pid *law = constants;
     for (size_t i = 0; i < law->pid.n_loops; i++) {
-        const channel self = channel_of(law, memory, i);
+        const nnl_nn_pid_channel self = channel_of(law, memory, i);
         start(&self, in, u, rng);
     }
 }
@@ -379,7 +256,7 @@ static void step(const void *constants, void *memory, const nnl_sample *in, nnl_
     const nnl_nn_pid *law = constants;
     nnl_pid_hold_unpaired(&law->pid, u);
     for (size_t i = 0; i < law->pid.n_loops; i++) {
-        const channel self = channel_of(law, memory, i);
+        const nnl_nn_pid_channel self = channel_of(law, memory, i);
         nnl_nn_pid_state *state = self.state;
         state->y +=
             nnl_difference(in->measured[self.pid->slot], state->pid.last_y, self.pid->is_angle);
@@ -391,7 +268,7 @@ static void update(const void *constants, void *memory, const nnl_sample *in,
                    const nnl_real *applied) {
     const nnl_nn_pid *law = constants;
     for (size_t i = 0; i < law->pid.n_loops; i++) {
-        const channel self = channel_of(law, memory, i);
+        const nnl_nn_pid_channel self = channel_of(law, memory, i);
         nnl_pid_state *pid = &self.state->pid;
         const nnl_real before = pid->integral;
         nnl_pid_integrate(self.pid, &self.state->gains, pid, applied[self.pid->input]);

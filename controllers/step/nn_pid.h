@@ -7,18 +7,10 @@
 
 #include "controllers/step/nn_pid_margin.h"
 #include "controllers/step/nn_pid_ringing.h"
+#include "controllers/step/nn_pid_tuner.h"
 #include "controllers/step/pid.h"
 
 #define NNL_NN_PID_CUT 0.7 /* what ringing multiplies the gains by */
-
-/* The `bp` form's network, from (set point, output, |error|) to an offset for each exponent. */
-enum {
-    NNL_TUNER_INPUTS = 3,
-    NNL_TUNER_UNITS = 5,
-    NNL_TUNER_VALUES = NNL_TUNER_INPUTS + NNL_TUNER_UNITS + NNL_PID_TERMS,
-    NNL_TUNER_HIDDEN_WEIGHTS = (NNL_TUNER_INPUTS + 1) * NNL_TUNER_UNITS,
-    NNL_TUNER_WEIGHTS = NNL_TUNER_HIDDEN_WEIGHTS + (NNL_TUNER_UNITS + 1) * NNL_PID_TERMS
-};
 
 typedef struct {
     size_t stride;     /* samples for each step of learning */
@@ -68,8 +60,7 @@ typedef struct {
     size_t alarms; /* in this run of ringing */
     nnl_real cuts_in_run, standing_cuts, forced_height;
 
-    nnl_real weights[NNL_TUNER_WEIGHTS], values[NNL_TUNER_VALUES];
-    nnl_real learned[NNL_TUNER_WEIGHTS]; /* which `weights` follow, as slowly as the exponents */
+    nnl_tuner tuner;
 } nnl_nn_pid_state;
 
 /* Its memory is an nnl_nn_pid_state for each loop. */
