@@ -39,3 +39,22 @@ NNL_CLONED nnl_real nnl_rls_update(const nnl_rls *rls, nnl_real *state, const nn
     }
     return doubt;
 }
+
+NNL_CLONED void nnl_rls_observe(size_t size, nnl_real *state, size_t which, nnl_real variance,
+                                nnl_real error, nnl_real *unknowns) {
+    nnl_real *gain = state + size * size;
+    const nnl_real *row = state + which * size;
+    const nnl_real root = 1 / sqrt(variance + nnl_max(0, row[which]));
+    NNL_SIMD
+    for (size_t i = 0; i < size; i++) {
+        gain[i] = row[i] * root;
+        unknowns[i] += gain[i] * root * error;
+    }
+    for (size_t i = 0; i < size; i++) {
+        const nnl_real factor = gain[i];
+        NNL_SIMD
+        for (size_t j = 0; j < size; j++) {
+            state[i * size + j] -= factor * gain[j];
+        }
+    }
+}

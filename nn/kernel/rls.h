@@ -23,4 +23,9 @@ void nnl_rls_reset(const nnl_rls *rls, nnl_real *state);
 nnl_real nnl_rls_update(const nnl_rls *rls, nnl_real *state, const nnl_real *phi, nnl_real error,
                         nnl_real *weights);
 
+/* The same update where the target is one of the `size` unknowns itself, measured with noise of
+ * this variance: a Kalman filter's correction. `state` is laid out as above. */
+void nnl_rls_observe(size_t size, nnl_real *state, size_t which, nnl_real variance, nnl_real error,
+                     nnl_real *unknowns);
+
 #endif

@@ -1,0 +1,82 @@
+/* An indirect self-tuning regulator: see controllers/step/nn_str.h for the law. */
+#include "controllers/nn_str/rehearsal.h"
+#include "core/text.h"
+
+typedef struct {
+    size_t na, nb, nk;
+    double response;
+} settings;
+
+static const nnl_param params[] = {
+    NNL_WHOLE(settings, na, NNL_AUTO, 1, NNL_STR_MOST_NA,
+              "Past outputs in the model, y(k-1) to y(k-na); default: from the nominal plant"),
+    NNL_WHOLE(settings, nb, NNL_AUTO, 1, NNL_STR_MOST_NB,
+              "Past inputs in the model, u(k-nk) to u(k-nk-nb+1); likewise"),
+    NNL_WHOLE(settings, nk, NNL_AUTO, 1, NNL_STR_MOST_NK,
+              "Samples from an input to its first effect, 1 without dead time; likewise"),
+    NNL_REAL(settings, response, NNL_AUTO, NNL_POSITIVE, "s",
+             "Time scale on which errors are removed: longer is calmer; default: by trial on the "
+             "nominal plant"),
+    {0},
+};
+
+static void note_choices(const nnl_design *task, const nnl_str_survey *survey,
+                         const nnl_str_tuning *tuning, const nnl_str *law) {
+    const nnl_arx_orders orders = survey->model.orders;
+    const nnl_rbf_narx *net = &law->identifier.net;
+    nnl_design_note(task, nnl_format(task->arena,
+                                     "model: na %zu, nb %zu, nk %zu, with %zu weights that start "
+                                     "from the nominal plant's slopes",
+                                     orders.na, orders.nb, orders.nk,
+                                     net->n_outputs * net->n_weights));
+    nnl_design_note(task, nnl_format(task->arena, "response %.3g, rehearsed on the nominal plant",
+                                     tuning->of[NNL_STR_RESPONSE] * task->rig->sample_time));
+    nnl_design_note(task, nnl_format(task->arena, "DBG Tp %.3g T %.3g o %.2g l %.2g d %.2g a %.2g r %.2g z %.2g U %.3g", survey->plant_time, tuning->of[0],tuning->of[1],tuning->of[2],tuning->of[3],tuning->of[4],tuning->of[5],tuning->of[6],law->inputs[0].scale)); //DBG
+}
+
+static nnl_status design(const void *config, const nnl_design *task, nnl_error *err) {
+    const settings *given = config;
+    const nnl_layout *layout = task->layout;
+    for (size_t i = 0; i < layout->n_outputs; i++) {
+        size_t slot = 0;
+        NNL_TRY(nnl_design_read(task, layout->outputs[i], &slot, err));
+    }
+    const double response = given->response / task->rig->sample_time;
+    if (response < 1e-3 || response > 1e4) {
+        return NNL_FAIL(err, nnl_node_where(task->node, "response"),
+                        "response must be from 0.001 to 10000 times sample_time");
+    }
+    nnl_str_survey survey;
+    nnl_str_tuning tuning;
+    NNL_TRY(nnl_str_survey_plant(task, (nnl_arx_orders){given->na, given->nb, given->nk}, &survey,
+                                 err));
+    if (!nnl_str_rehearse(task, &survey, response, &tuning)) {
+        const bool is_bound = given->na || given->nb || given->nk || !isnan(response);
+        return NNL_FAIL(err, task->node->at,
+                        "nn_str lost the nominal plant in every trial over the reference's range; "
+                        "%scheck that the actuator can hold it there despite the dead time, or feed "
+                        "back the states with lqr or nn_mrac",
+                        is_bound ? "leave out na, nb, nk and response, " : "");
+    }
+    nnl_str *law = NNL_NEW(task->arena, nnl_str, 1);
+    *law = nnl_str_build(task, &survey, &tuning, task->arena);
+    note_choices(task, &survey, &tuning, law);
+    for (size_t i = 0; i < layout->n_outputs; i++) {
+        nnl_design_signal(task, nnl_design_name_for(task, "prediction_error", i),
+                          nnl_layout_output(layout, i)->unit);
+        nnl_design_signal(task, nnl_design_name_for(task, "gain_ratio", i), NULL);
+    }
+    nnl_controller *made = task->made;
+    made->law = &nnl_str_law;
+    made->constants = law;
+    made->memory_size = nnl_str_memory_size(law);
+    made->takes_reference = made->learns = made->uses_plant_model = made->has_feedforward = true;
+    return NNL_OK;
+}
+
+const nnl_controller_type nnl_controller_nn_str = {
+    .info = {"nn_str",
+             "Self-tuning regulator: identifies an RBF network on line and controls through it",
+             params, sizeof(settings)},
+    .design = design,
+};
