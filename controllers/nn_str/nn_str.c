@@ -31,7 +31,6 @@ static void note_choices(const nnl_design *task, const nnl_str_survey *survey,
                                      net->n_outputs * net->n_weights));
     nnl_design_note(task, nnl_format(task->arena, "response %.3g, rehearsed on the nominal plant",
                                      tuning->of[NNL_STR_RESPONSE] * task->rig->sample_time));
-    nnl_design_note(task, nnl_format(task->arena, "DBG Tp %.3g T %.3g o %.2g l %.2g d %.2g a %.2g r %.2g z %.2g U %.3g", survey->plant_time, tuning->of[0],tuning->of[1],tuning->of[2],tuning->of[3],tuning->of[4],tuning->of[5],tuning->of[6],law->inputs[0].scale)); //DBG
 }
 
 static nnl_status design(const void *config, const nnl_design *task, nnl_error *err) {

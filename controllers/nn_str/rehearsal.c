@@ -4,6 +4,7 @@
 #include <string.h>
 
 #define ACTIVITY_WEIGHT 0.1 /* of a move of one input scale, beside an error of one output scale */
+#define MODEL_WEIGHT 3.0 /* of errors from a reference model, which asks to be followed closely */
 #define LOST 30.0           /* output scales */
 #define WORTHWHILE 0.98     /* a choice leaves its default only to lower the cost by this factor */
 
@@ -102,10 +103,18 @@ static double follow(const theatre *self, const nnl_str *law, size_t k,
         const double error = fabs(nnl_difference(y, wanted, output->is_angle)) / output->scale;
         nnl_filter_advance(&output->model, models[i], references[i]);
         /* An error that lasts counts for more than one that no law could avoid. */
-        const double weight = k % self->hold > self->hold / 2 ? 2 : 1;
+        const double lasting = k % self->hold > self->hold / 2 ? 2 : 1;
+        const double weight = lasting * (output->model.order > 0 ? MODEL_WEIGHT : 1);
         cost += error < LOST ? weight * error : NAN;
     }
     return cost;
+}
+
+/* What happens there is mostly luck, and must not outweigh all the rest. */
+static bool is_just_after_gain_change(const theatre *self, size_t k) {
+    const size_t stage = k / self->hold;
+    return stage > 0 && stages[stage].gain != stages[stage - 1].gain &&
+           k % self->hold < self->hold / 4;
 }
 
 /* Gives up once the cost passes `bound`. */
@@ -137,7 +146,7 @@ static verdict perform(const theatre *self, const nnl_str *law, void *memory, do
         if (!isfinite(added)) {
             return (verdict){cost + LOST * (double)(length - k), k >= PLAIN_STAGES * self->hold};
         }
-        cost += added;
+        cost += is_just_after_gain_change(self, k) ? 0.1 * added : added;
     }
     return (verdict){cost, true};
 }

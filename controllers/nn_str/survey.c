@@ -3,7 +3,7 @@
 #include "controllers/step/nn_str.h"
 #include "core/system/equilibrium.h"
 
-enum { MOST_STATES = 100, MOST_TRIED = 6 };
+enum { MOST_STATES = 100, MOST_TRIED = 3 };
 
 /* The plant about one point. */
 typedef struct {
@@ -17,7 +17,7 @@ static double start_of(const nnl_design *task, size_t output) {
 }
 
 /* The point a share of the way through each reference's range. False if the plant cannot rest
- * there. Without a guess at the inputs, a search that starts where there is no gain would stay. */
+ * there. */
 static bool rest_within_references(const nnl_design *task, double share, nnl_point *point) {
     const nnl_rig *rig = task->rig;
     const nnl_layout *layout = task->layout;
@@ -147,8 +147,8 @@ static pole_summary summarise_poles(nnl_matrix a, double longest, nnl_arena *are
     return summary;
 }
 
-/* A real unstable zero below twice an unstable pole forces a sensitivity peak of at least
- * |z + p| / |z - p|, or an unstable controller. Between poles the gain changes sign only at one. */
+/* A real unstable zero below twice an unstable pole forces a sensitivity peak above 3, as
+ * |z + p| / |z - p|, or an unstable controller. */
 static bool has_zero_near_unstable_pole(const nnl_arx *model, double pole) {
     double first = 0;
     for (int i = 1; i <= 200; i++) {

@@ -149,6 +149,48 @@ static nnl_real aim(const nnl_str *self, const nnl_str_output *output, nnl_real 
     return nnl_filter_output(model, ahead, reference);
 }
 
+/* One output's slopes in the inputs, as a multiple of the nominal ones. */
+static nnl_real gain_ratio(const nnl_str *self, const nnl_real *slopes, size_t output) {
+    const nnl_rbf_narx *net = &self->identifier.net;
+    const nnl_real *nominal = self->identifier.weights + output * net->n_weights + net->b;
+    const nnl_real *own = slopes + output * (net->n_states + net->n_taps) + net->n_states;
+    return nnl_dot(net->n_taps, own, nominal) / nnl_dot(net->n_taps, nominal, nominal);
+}
+
+/* The penalty follows the learned gain, so that the loop keeps its pace when the gain changes. */
+static void move(const nnl_str *self, memory_block *block, const offsets *at, nnl_real *u) {
+    const size_t p = self->identifier.net.n_outputs;
+    const size_t m = self->plan.n_moves;
+    nnl_real *rest = block->rest;
+    const nnl_real *past = nnl_identifier_inputs(&self->identifier, rest);
+    nnl_real low[NNL_STR_MOST_SIGNALS];
+    nnl_real high[NNL_STR_MOST_SIGNALS];
+    nnl_real penalty[NNL_STR_MOST_SIGNALS];
+    nnl_real gain = 0;
+    for (size_t i = 0; i < p; i++) {
+        gain += gain_ratio(self, rest + at->slopes, i) / (nnl_real)p;
+    }
+    for (size_t i = 0; i < m; i++) {
+        const nnl_str_input *input = &self->inputs[i];
+        const nnl_real most = nnl_min(input->most_move / input->scale, self->reach + fabs(past[i]));
+        penalty[i] = self->plan.penalty[i] * nnl_clamp(gain * gain, 0.1, 10);
+        low[i] = nnl_max(-most, (input->min - block->last_u[i]) / input->scale);
+        high[i] = nnl_min(most, (input->max - block->last_u[i]) / input->scale);
+    }
+    const nnl_receding plan = {self->plan.n_states, m, self->plan.cost, penalty};
+    const nnl_real cost = nnl_receding_extend(&plan, rest + at->plan, rest + at->model);
+    nnl_receding_moves(&plan, rest + at->plan, rest + at->state, low, high, u);
+    const bool is_sound = cost > 0 && isfinite(cost) && nnl_all_finite(m, u);
+    if (!is_sound) {
+        nnl_receding_reset(&plan, rest + at->plan);
+    }
+    for (size_t i = 0; i < m; i++) {
+        /* At a limit it asks for a hair more, so that the sample counts as saturated. */
+        const nnl_real change = u[i] + 1e-9 * ((u[i] >= high[i]) - (u[i] <= low[i]));
+        u[i] = block->last_u[i] + (is_sound ? change * self->inputs[i].scale : 0);
+    }
+}
+
 static void step(const void *constants, void *memory, const nnl_sample *in, nnl_real *u) {
     const nnl_str *self = constants;
     const nnl_rbf_narx *net = &self->identifier.net;
@@ -179,26 +221,7 @@ static void step(const void *constants, void *memory, const nnl_sample *in, nnl_
     for (size_t i = m; i + m < net->n_taps; i++) {
         state[net->n_states + net->n_outputs + i] = past[i - m] - past[i];
     }
-
-    nnl_real low[NNL_STR_MOST_SIGNALS];
-    nnl_real high[NNL_STR_MOST_SIGNALS];
-    for (size_t i = 0; i < m; i++) {
-        const nnl_str_input *input = &self->inputs[i];
-        const nnl_real most = nnl_min(input->most_move / input->scale, self->reach + fabs(past[i]));
-        low[i] = nnl_max(-most, (input->min - block->last_u[i]) / input->scale);
-        high[i] = nnl_min(most, (input->max - block->last_u[i]) / input->scale);
-    }
-    const nnl_real cost = nnl_receding_extend(&self->plan, rest + at.plan, rest + at.model);
-    nnl_receding_moves(&self->plan, rest + at.plan, state, low, high, u);
-    const bool is_sound = cost > 0 && isfinite(cost) && nnl_all_finite(m, u);
-    if (!is_sound) {
-        nnl_receding_reset(&self->plan, rest + at.plan);
-    }
-    for (size_t i = 0; i < m; i++) {
-        /* At a limit it asks for a hair more, so that the sample counts as saturated. */
-        const nnl_real move = u[i] + 1e-9 * ((u[i] >= high[i]) - (u[i] <= low[i]));
-        u[i] = block->last_u[i] + (is_sound ? move * self->inputs[i].scale : 0);
-    }
+    move(self, block, &at, u);
 }
 
 static void update(const void *constants, void *memory, const nnl_sample *in,
@@ -211,17 +234,12 @@ static void update(const void *constants, void *memory, const nnl_sample *in,
     nnl_identifier_advance(&self->identifier, block->rest, scaled);
 }
 
-/* The gain is the slopes in the inputs, as a multiple of the nominal ones. */
 static void report(const void *constants, const void *memory, nnl_real *signals) {
     const nnl_str *self = constants;
-    const nnl_rbf_narx *net = &self->identifier.net;
     const memory_block *block = memory;
-    const nnl_real *slopes = block->rest + offsets_of(self).slopes + net->n_states;
-    for (size_t i = 0; i < net->n_outputs; i++) {
-        const nnl_real *nominal = self->identifier.weights + i * net->n_weights + net->b;
+    for (size_t i = 0; i < self->identifier.net.n_outputs; i++) {
         *signals++ = block->errors[i] * self->outputs[i].scale;
-        *signals++ = nnl_dot(net->n_taps, slopes, nominal) / nnl_dot(net->n_taps, nominal, nominal);
-        slopes += net->n_states + net->n_taps;
+        *signals++ = gain_ratio(self, block->rest + offsets_of(self).slopes, i);
     }
 }
 
