@@ -176,7 +176,8 @@ static nnl_matrix matched_terms(const nnl_arx *exact, nnl_arx_orders orders, dou
                                 nnl_arena *arena) {
     const size_t p = exact->a.rows;
     const size_t m = exact->b.columns / exact->orders.nb;
-    const nnl_matrix known = nnl_matrix_new(MATCHED_POINTS * m, orders.na * p + orders.nb * m, arena);
+    const nnl_matrix known =
+        nnl_matrix_new(MATCHED_POINTS * m, orders.na * p + orders.nb * m, arena);
     const nnl_matrix wanted = nnl_matrix_new(MATCHED_POINTS * m, p, arena);
     for (size_t i = 0; i < MATCHED_POINTS; i++) {
         const double z = 1 + 0.03 * pow(1.2, (double)i) / samples;

@@ -132,9 +132,9 @@ static void build_identifier(const nnl_design *task, const nnl_str_survey *surve
     const size_t m = task->layout->n_inputs;
     const double observer = fmax(tuning->of[NNL_STR_RESPONSE], 1) * tuning->of[NNL_STR_OBSERVER];
     nnl_rbf_narx net = nnl_rbf_narx_shape(p, m, orders.na, orders.nb);
-    double *weights = NNL_NEW(arena, double, p * net.n_weights);
-    double *spread = NNL_NEW(arena, double, p * net.n_weights);
-    double *mix = NNL_NEW(arena, double, p * net.n_taps);
+    double *weights = NNL_NEW(arena, double, p *net.n_weights);
+    double *spread = NNL_NEW(arena, double, p *net.n_weights);
+    double *mix = NNL_NEW(arena, double, p *net.n_taps);
     double *noise = NNL_NEW(arena, double, p);
     double *drift = NNL_NEW(arena, double, p);
     double *no_input = NNL_NEW(arena, double, m);

@@ -24,11 +24,11 @@ static void note_choices(const nnl_design *task, const nnl_str_survey *survey,
                          const nnl_str_tuning *tuning, const nnl_str *law) {
     const nnl_arx_orders orders = survey->model.orders;
     const nnl_rbf_narx *net = &law->identifier.net;
-    nnl_design_note(task, nnl_format(task->arena,
-                                     "model: na %zu, nb %zu, nk %zu, with %zu weights that start "
-                                     "from the nominal plant's slopes",
-                                     orders.na, orders.nb, orders.nk,
-                                     net->n_outputs * net->n_weights));
+    nnl_design_note(task,
+                    nnl_format(task->arena,
+                               "model: na %zu, nb %zu, nk %zu, with %zu weights that start "
+                               "from the nominal plant's slopes",
+                               orders.na, orders.nb, orders.nk, net->n_outputs * net->n_weights));
     nnl_design_note(task, nnl_format(task->arena, "response %.3g, rehearsed on the nominal plant",
                                      tuning->of[NNL_STR_RESPONSE] * task->rig->sample_time));
 }
@@ -51,11 +51,12 @@ static nnl_status design(const void *config, const nnl_design *task, nnl_error *
                                  err));
     if (!nnl_str_rehearse(task, &survey, response, &tuning)) {
         const bool is_bound = given->na || given->nb || given->nk || !isnan(response);
-        return NNL_FAIL(err, task->node->at,
-                        "nn_str lost the nominal plant in every trial over the reference's range; "
-                        "%scheck that the actuator can hold it there despite the dead time, or feed "
-                        "back the states with lqr or nn_mrac",
-                        is_bound ? "leave out na, nb, nk and response, " : "");
+        return NNL_FAIL(
+            err, task->node->at,
+            "nn_str lost the nominal plant in every trial over the reference's range; "
+            "%scheck that the actuator can hold it there despite the dead time, or feed "
+            "back the states with lqr or nn_mrac",
+            is_bound ? "leave out na, nb, nk and response, " : "");
     }
     nnl_str *law = NNL_NEW(task->arena, nnl_str, 1);
     *law = nnl_str_build(task, &survey, &tuning, task->arena);

@@ -3,18 +3,19 @@
 #include "controllers/step/guard.h"
 #include <string.h>
 
-#define ACTIVITY_WEIGHT 0.1 /* of a move of one input scale, beside an error of one output scale */
+#define ACTIVITY_WEIGHT 0.1 /* of a move of one input scale, beside an error of one output scale \
+                             */
 #define MODEL_WEIGHT 3.0 /* of errors from a reference model, which asks to be followed closely */
-#define LOST 30.0           /* output scales */
-#define WORTHWHILE 0.98     /* a choice leaves its default only to lower the cost by this factor */
+#define LOST 30.0        /* output scales */
+#define WORTHWHILE 0.98  /* a choice leaves its default only to lower the cost by this factor */
 
 enum { MOST = NNL_STR_MOST_SIGNALS, LONGEST_HOLD = 4000, PLAIN_STAGES = 3, PASSES = 2 };
 
 /* The level is a share of the output's scale, and the load of the input's. */
 static const struct {
     double level, gain, load;
-} stages[] = {{0.4, 1, 0},      {-1, 1, 0},    {1, 1, 0},       {1, 1, 0.2}, {-0.3, 2, 0.2},
-              {0.7, 2, 0},      {-0.8, 2, 0},  {0.1, 0.7, 0},   {0.8, 0.7, 0}, {-0.6, 0.7, 0}};
+} stages[] = {{0.4, 1, 0}, {-1, 1, 0},   {1, 1, 0},     {1, 1, 0.2},   {-0.3, 2, 0.2},
+              {0.7, 2, 0}, {-0.8, 2, 0}, {0.1, 0.7, 0}, {0.8, 0.7, 0}, {-0.6, 0.7, 0}};
 
 /* Each choice's first value, step and bounds. The response's depend on the plant. */
 static const struct {

@@ -105,7 +105,8 @@ static const local_model *most_typical(const local_model *found, size_t count) {
 }
 
 /* Room for every one of them: a term that vanishes at one point may not at the next. */
-static nnl_arx_orders covering_orders(const local_model *found, size_t count, nnl_arx_orders given) {
+static nnl_arx_orders covering_orders(const local_model *found, size_t count,
+                                      nnl_arx_orders given) {
     nnl_arx_orders orders = found->model.orders;
     size_t end = orders.nk + orders.nb;
     for (size_t i = 1; i < count; i++) {
@@ -180,9 +181,10 @@ static double scale_when_held(const nnl_design *task, size_t output, nnl_matrix 
         const double effect = 0.1 * range * fabs(nnl_row(reach, output)[j]);
         scale = isfinite(effect) ? fmax(scale, effect) : scale;
     }
-    const double guesses[] = {0.1 * (rig->limits[signal].high - rig->limits[signal].low), scale,
-                              0.1 * fabs(start_of(task, output)), 100 * rig->sensors[signal].noise,
-                              nnl_matrix_size((nnl_matrix){1, reach.columns, nnl_row(reach, output)})};
+    const double guesses[] = {
+        0.1 * (rig->limits[signal].high - rig->limits[signal].low), scale,
+        0.1 * fabs(start_of(task, output)), 100 * rig->sensors[signal].noise,
+        nnl_matrix_size((nnl_matrix){1, reach.columns, nnl_row(reach, output)})};
     for (size_t i = 0; i < NNL_COUNT(guesses); i++) {
         if (guesses[i] > 0 && isfinite(guesses[i])) {
             return guesses[i];
@@ -216,8 +218,8 @@ static void measure_ranges(const nnl_design *task, nnl_matrix reach, nnl_str_sur
         const double high = fmax(start_of(task, i), fmax(ends[0], ends[1]));
         const double noise = task->rig->sensors[task->layout->outputs[i]].noise;
         survey->centre[i] = (low + high) / 2;
-        survey->scale[i] = high - low > 1e-6 * fabs(high) ? (high - low) / 2
-                                                          : scale_when_held(task, i, reach);
+        survey->scale[i] =
+            high - low > 1e-6 * fabs(high) ? (high - low) / 2 : scale_when_held(task, i, reach);
         survey->scale[i] = fmax(survey->scale[i], 5 * noise);
     }
     widen_for_coupling(reach, survey->scale);
@@ -267,10 +269,11 @@ static nnl_status check_sizes(const nnl_design *task, double **delays, nnl_error
     const nnl_layout *layout = task->layout;
     const nnl_rig *rig = task->rig;
     if (layout->n_outputs > layout->n_inputs) {
-        return NNL_FAIL(err, task->node->at,
-                        "nn_str needs an input for each output, and the plant has %zu for %zu; list "
-                        "fewer plant.outputs, or use lqr",
-                        layout->n_inputs, layout->n_outputs);
+        return NNL_FAIL(
+            err, task->node->at,
+            "nn_str needs an input for each output, and the plant has %zu for %zu; list "
+            "fewer plant.outputs, or use lqr",
+            layout->n_inputs, layout->n_outputs);
     }
     if (layout->n_inputs > NNL_STR_MOST_SIGNALS || layout->n_states > MOST_STATES) {
         return NNL_FAIL(err, task->node->at,
@@ -294,18 +297,19 @@ static nnl_status check_sizes(const nnl_design *task, double **delays, nnl_error
     return NNL_OK;
 }
 
-nnl_status nnl_str_survey_plant(const nnl_design *task, nnl_arx_orders given, nnl_str_survey *survey,
-                                nnl_error *err) {
+nnl_status nnl_str_survey_plant(const nnl_design *task, nnl_arx_orders given,
+                                nnl_str_survey *survey, nnl_error *err) {
     const nnl_rig *rig = task->rig;
     double *delays = NULL;
     local_model found[MOST_TRIED];
     NNL_TRY(check_sizes(task, &delays, err));
     const size_t count = linearise_widely(task, delays, found);
     if (count == 0) {
-        return NNL_FAIL(err, task->node->at,
-                        "nn_str finds no point, in the reference's range or at the start, where the "
-                        "inputs move every output; give plant.operating_point, as in {%s: 1}",
-                        nnl_layout_output(task->layout, 0)->name);
+        return NNL_FAIL(
+            err, task->node->at,
+            "nn_str finds no point, in the reference's range or at the start, where the "
+            "inputs move every output; give plant.operating_point, as in {%s: 1}",
+            nnl_layout_output(task->layout, 0)->name);
     }
     const local_model *local = most_typical(found, count);
     const nnl_linear sampled = nnl_linear_sampled(&local->system, rig->sample_time, task->arena);

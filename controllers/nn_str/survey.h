@@ -16,7 +16,7 @@ typedef struct {
 } nnl_str_survey;
 
 /* Orders of 0 are found. Refuses a plant that does not suit the law. */
-nnl_status nnl_str_survey_plant(const nnl_design *task, nnl_arx_orders given, nnl_str_survey *survey,
-                                nnl_error *err);
+nnl_status nnl_str_survey_plant(const nnl_design *task, nnl_arx_orders given,
+                                nnl_str_survey *survey, nnl_error *err);
 
 #endif

@@ -210,9 +210,9 @@ static void step(const void *constants, void *memory, const nnl_sample *in, nnl_
     look_ahead(self, rest, &at);
     for (size_t i = 0; i < net->n_outputs; i++) {
         const nnl_str_output *output = &self->outputs[i];
-        const nnl_real target = aim(self, output, in->setpoint[i],
-                                    rest + at.filters + output->model_state,
-                                    state + output->model_state);
+        const nnl_real target =
+            aim(self, output, in->setpoint[i], rest + at.filters + output->model_state,
+                state + output->model_state);
         nnl_real *error = &state[i * (net->na + 1)];
         *error = nnl_difference(*error * output->scale, target - output->centre, output->is_angle) /
                  output->scale;

@@ -3,7 +3,7 @@
 #include "nn/kernel/rls.h"
 #include <string.h>
 
-#define SURPRISE 20.0    /* squared deviations, which noise passes once in 130 000 samples */
+#define SURPRISE 20.0     /* squared deviations, which noise passes once in 130 000 samples */
 #define OTHERS_SHARE 0.05 /* of a reopening, for weights other than the gain and the bias */
 
 /* The memory's parts. The unknowns are D and then each output's weights. */
@@ -176,10 +176,10 @@ void nnl_identifier_observe(const nnl_identifier *self, nnl_real *memory, const 
 static void predict(const nnl_rbf_narx *net, const parts *at, nnl_real *differences,
                     const nnl_real *taps, nnl_real *slopes) {
     for (size_t i = 0; i < net->n_outputs; i++) {
-        at->highest[i] = nnl_rbf_narx_evaluate(
-            net, i, at->weights + i * net->n_weights, differences, taps,
-            at->features + i * net->n_weights,
-            slopes ? slopes + i * (net->n_states + net->n_taps) : NULL);
+        at->highest[i] =
+            nnl_rbf_narx_evaluate(net, i, at->weights + i * net->n_weights, differences, taps,
+                                  at->features + i * net->n_weights,
+                                  slopes ? slopes + i * (net->n_states + net->n_taps) : NULL);
     }
     for (size_t i = 0; i < net->n_outputs; i++) {
         nnl_differences_advance(net->na, differences + i * net->na, at->highest[i]);
