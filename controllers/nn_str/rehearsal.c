@@ -3,8 +3,9 @@
 #include "controllers/step/guard.h"
 #include <string.h>
 
-#define ACTIVITY_WEIGHT 0.1 /* of a move of one input scale, beside an error of one output scale \
-                             */
+#define ACTIVITY_WEIGHT                                                                       \
+    0.1                  /* of a move of one input scale, beside an error of one output scale \
+                          */
 #define MODEL_WEIGHT 3.0 /* of errors from a reference model, which asks to be followed closely */
 #define LOST 30.0        /* output scales */
 #define WORTHWHILE 0.98  /* a choice leaves its default only to lower the cost by this factor */
@@ -14,8 +15,9 @@ enum { MOST = NNL_STR_MOST_SIGNALS, LONGEST_HOLD = 4000, PLAIN_STAGES = 3, PASSE
 /* The level is a share of the output's scale, and the load of the input's. */
 static const struct {
     double level, gain, load;
-} stages[] = {{0.4, 1, 0}, {-1, 1, 0},   {1, 1, 0},     {1, 1, 0.2},   {-0.3, 2, 0.2},
-              {0.7, 2, 0}, {-0.8, 2, 0}, {0.1, 0.7, 0}, {0.8, 0.7, 0}, {-0.6, 0.7, 0}};
+} stages[] = {{1, 1, 0},    {-1, 1, 0},    {1, 1, 0},      {-0.4, 1, 0},
+              {0.4, 1, 0},  {0.4, 1, 0.2}, {-0.3, 2, 0.2}, {0.7, 2, 0},
+              {-0.8, 2, 0}, {0.1, 0.7, 0}, {0.8, 0.7, 0},  {-0.6, 0.7, 0}};
 
 /* Each choice's first value, step and bounds. The response's depend on the plant. */
 static const struct {
@@ -157,12 +159,13 @@ typedef struct {
     void *memory;
     nnl_str_tuning best;
     verdict record;
+    double margin; /* a tuning is taken if it costs less than this times the record */
 } search;
 
 static bool improves(search *self, nnl_str_tuning tuning) {
     const nnl_design *task = self->stage.task;
     const nnl_str law = nnl_str_build(task, self->stage.survey, &tuning, task->arena);
-    const double bound = WORTHWHILE * self->record.cost;
+    const double bound = self->margin * self->record.cost;
     const size_t size = nnl_str_memory_size(&law);
     self->memory = self->memory ? memset(self->memory, 0, size) : nnl_alloc(task->arena, 1, size);
     const verdict result = perform(&self->stage, &law, self->memory, bound);
@@ -201,7 +204,8 @@ static theatre set_stage(const nnl_design *task, const nnl_str_survey *survey) {
 
 bool nnl_str_rehearse(const nnl_design *task, const nnl_str_survey *survey, double response,
                       nnl_str_tuning *best) {
-    search self = {.stage = set_stage(task, survey), .record = {INFINITY, false}};
+    search self = {
+        .stage = set_stage(task, survey), .record = {INFINITY, false}, .margin = WORTHWHILE};
     nnl_str_tuning tuning;
     for (size_t i = 0; i < NNL_STR_CHOICES; i++) {
         tuning.of[i] = grid[i].first;
@@ -221,6 +225,9 @@ bool nnl_str_rehearse(const nnl_design *task, const nnl_str_survey *survey, doub
             moved |= slide(&self, i, 1 / grid[i].factor) || slide(&self, i, grid[i].factor);
         }
     }
+    /* Long moves are what throw a nonlinear plant, so keep no more reach than is of use. */
+    self.margin = 1 / WORTHWHILE;
+    slide(&self, NNL_STR_REACH, 0.4);
     *best = self.best;
     return self.record.holds;
 }

@@ -157,7 +157,7 @@ static nnl_real gain_ratio(const nnl_str *self, const nnl_real *slopes, size_t o
     return nnl_dot(net->n_taps, own, nominal) / nnl_dot(net->n_taps, nominal, nominal);
 }
 
-/* The penalty follows the learned gain, so that the loop keeps its pace when the gain changes. */
+/* The penalty and the reach follow the learned gain, so that the loop keeps its pace. */
 static void move(const nnl_str *self, memory_block *block, const offsets *at, nnl_real *u) {
     const size_t p = self->identifier.net.n_outputs;
     const size_t m = self->plan.n_moves;
@@ -170,10 +170,12 @@ static void move(const nnl_str *self, memory_block *block, const offsets *at, nn
     for (size_t i = 0; i < p; i++) {
         gain += gain_ratio(self, rest + at->slopes, i) / (nnl_real)p;
     }
+    gain = nnl_clamp(fabs(gain), 0.3, 3);
     for (size_t i = 0; i < m; i++) {
         const nnl_str_input *input = &self->inputs[i];
-        const nnl_real most = nnl_min(input->most_move / input->scale, self->reach + fabs(past[i]));
-        penalty[i] = self->plan.penalty[i] * nnl_clamp(gain * gain, 0.1, 10);
+        const nnl_real most =
+            nnl_min(input->most_move / input->scale, self->reach / gain + fabs(past[i]));
+        penalty[i] = self->plan.penalty[i] * gain * gain;
         low[i] = nnl_max(-most, (input->min - block->last_u[i]) / input->scale);
         high[i] = nnl_min(most, (input->max - block->last_u[i]) / input->scale);
     }
