@@ -88,12 +88,14 @@ static void reopen_gain(const nnl_identifier *self, const parts *at, size_t outp
     }
 }
 
-static void reopen(const nnl_identifier *self, const parts *at, size_t output, nnl_real share) {
+/* A load can be of any size, so the bias's part has no cap. */
+static void reopen(const nnl_identifier *self, const parts *at, size_t output, nnl_real surprise) {
+    const nnl_real share = nnl_min(1, surprise);
     const nnl_rbf_narx *net = &self->net;
     const nnl_real *spread = self->spread + output * net->n_weights;
     nnl_real *variance = at->covariance + (net->n_states + output * net->n_weights) * (at->n + 1);
     reopen_gain(self, at, output, share);
-    *variance += share * spread[0] * spread[0];
+    *variance += surprise * spread[0] * spread[0];
     for (size_t i = 1; i < net->n_weights; i++) {
         const nnl_real most = spread[i] * spread[i];
         variance += at->n + 1;
@@ -162,7 +164,7 @@ void nnl_identifier_observe(const nnl_identifier *self, nnl_real *memory, const 
         if (is_surprise(self, &at, i, error / sqrt(noise + *doubt))) {
             /* The change came before this sample, so the weights must not be bent to fit it. */
             *doubt += error * error / SURPRISE;
-            reopen(self, &at, i, nnl_min(1, self->agility * error * error));
+            reopen(self, &at, i, self->agility * error * error);
         }
         nnl_rls_observe(at.n, at.covariance, own, noise, error, at.unknowns);
     }

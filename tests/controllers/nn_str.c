@@ -64,3 +64,10 @@ Test(nn_str, refuses_the_cart_pole_from_its_position) {
     ASSERT_MENTIONS(test_refusal("sample_time: 0.02\nduration: 10\nplant: {type: cartpole}\n" STR),
                     "unstable zero");
 }
+
+Test(nn_str, rejects_a_load_far_beyond_any_known_scale) {
+    const test_trace *run =
+        run_for(1200, "plant: {type: transfer_function, num: [1], den: [400, 20, 1]}\n"
+                      "disturbance: {type: step, at: 400, from: 0, to: 1000}\n" STR);
+    ASSERT_NEAR(test_at(run, "y", 1200), 0, 1e-3);
+}
