@@ -107,9 +107,9 @@ static nnl_matrix delayed(nnl_matrix b, size_t m, const double *delays, nnl_aren
     }
     const nnl_matrix late = nnl_matrix_new(b.rows, b.columns + ((size_t)longest + 1) * m, arena);
     for (size_t i = 0; i < b.rows; i++) {
-        for (size_t j = 0; j < b.columns; j++) {
-            const double whole = floor(delays[j % m]);
-            const double fraction = delays[j % m] - whole;
+        for (size_t j = 0, input = 0; j < b.columns; j++, input = input + 1 < m ? input + 1 : 0) {
+            const double whole = floor(delays[input]);
+            const double fraction = delays[input] - whole;
             double *to = nnl_row(late, i) + j + (size_t)whole * m;
             to[0] += (1 - fraction) * nnl_row(b, i)[j];
             to[m] += fraction * nnl_row(b, i)[j];

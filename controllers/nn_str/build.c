@@ -12,16 +12,16 @@ static nnl_matrix difference_terms(const nnl_str_survey *survey, nnl_arena *aren
     const size_t na = survey->model.orders.na;
     const nnl_matrix terms = nnl_matrix_new(p, p * na, arena);
     for (size_t i = 0; i < p; i++) {
-        for (size_t column = 0; column < p * na; column++) {
-            const size_t other = column / na;
-            const size_t j = column % na;
-            double sum = 0;
-            for (size_t l = j; l < na; l++) {
-                sum += gsl_sf_choose((unsigned)l, (unsigned)j) *
-                       nnl_row(survey->model.a, i)[l * p + other];
+        for (size_t other = 0; other < p; other++) {
+            for (size_t j = 0; j < na; j++) {
+                double sum = 0;
+                for (size_t l = j; l < na; l++) {
+                    sum += gsl_sf_choose((unsigned)l, (unsigned)j) *
+                           nnl_row(survey->model.a, i)[l * p + other];
+                }
+                nnl_row(terms, i)[other * na + j] =
+                    (j % 2 ? -sum : sum) * survey->scale[other] / survey->scale[i] - (i == other);
             }
-            nnl_row(terms, i)[column] =
-                (j % 2 ? -sum : sum) * survey->scale[other] / survey->scale[i] - (i == other);
         }
     }
     return terms;
@@ -112,11 +112,13 @@ static void write_prior(const nnl_design *task, const nnl_str_survey *survey, co
                 nnl_row(a, output)[i] * (at_point - survey->centre[other]) / survey->scale[other];
         }
     }
-    for (size_t i = 0; i < net->n_taps; i++) {
-        out.weights[net->b + i] = nnl_row(survey->model.b, output)[i] *
-                                  law->inputs[i % net->n_inputs].scale / survey->scale[output];
-        out.spread[net->b + i] = 0.2 * drive / (double)net->n_taps;
-        out.mix[i] = out.weights[net->b + i] / drive;
+    for (size_t j = 0; j < net->n_inputs; j++) {
+        for (size_t i = j; i < net->n_taps; i += net->n_inputs) {
+            out.weights[net->b + i] =
+                nnl_row(survey->model.b, output)[i] * law->inputs[j].scale / survey->scale[output];
+            out.spread[net->b + i] = 0.2 * drive / (double)net->n_taps;
+            out.mix[i] = out.weights[net->b + i] / drive;
+        }
     }
     fill(out.spread, net->gain, net->drive, 0.5 * bend * drive);
     fill(out.spread, net->drive, net->level, tuning->of[NNL_STR_DRIVE_BEND] * drive);

@@ -8,6 +8,19 @@ void nnl_receding_reset(const nnl_receding *self, nnl_real *memory) {
     memcpy(memory, self->cost, self->n_states * self->n_states * sizeof *memory);
 }
 
+/* Gaussian elimination on the lower triangle. */
+static void eliminate_moves(size_t n, size_t width, nnl_real *joint) {
+    for (size_t move = width; move-- > n;) {
+        const nnl_real *pivot = joint + move * width;
+        for (size_t i = 0; i < move; i++) {
+            const nnl_real factor = pivot[i] / pivot[move];
+            for (size_t j = 0; j <= i; j++) {
+                joint[i * width + j] -= factor * pivot[j];
+            }
+        }
+    }
+}
+
 /* With G = [A B]: `weighed` is G'P, and `joint` is G'PG plus the penalty. Eliminating the moves
  * from it, the last first, leaves the new P - Q.  */
 nnl_real nnl_receding_extend(const nnl_receding *self, nnl_real *memory, const nnl_real *model) {
@@ -41,15 +54,7 @@ nnl_real nnl_receding_extend(const nnl_receding *self, nnl_real *memory, const n
         }
         joint[i] = joint[i * width + i];
     }
-    for (size_t move = width; move-- > n;) {
-        const nnl_real *pivot = joint + move * width;
-        for (size_t i = 0; i < move; i++) {
-            const nnl_real factor = pivot[i] / pivot[move];
-            for (size_t j = 0; j <= i; j++) {
-                joint[i * width + j] -= factor * pivot[j];
-            }
-        }
-    }
+    eliminate_moves(n, width, joint);
     nnl_real trace = 0;
     for (size_t i = 0; i < n; i++) {
         for (size_t j = 0; j <= i; j++) {
