@@ -5,6 +5,7 @@
     X(nn_pid)               \
     X(lqr)                  \
     X(state_feedback)       \
+    X(nn_str)               \
     X(equations)            \
     X(open_loop)
 
