@@ -2,8 +2,10 @@
 
 #define CONTROLLER_TYPES(X) \
     X(pid)                  \
+    X(nn_pid)               \
     X(lqr)                  \
     X(state_feedback)       \
+    X(nn_str)               \
     X(equations)            \
     X(open_loop)
 
