@@ -62,7 +62,7 @@ static void hebb(const lesson *now, nnl_textbook_state *state) {
 /* K_i = K0_i (1 + tanh(net_i(r, y, e))), with sign(dy / du) for the plant's slope. */
 static void back_propagate(const lesson *now, nnl_textbook_state *state) {
     static const size_t sizes[] = {3, 5, 3};
-    const nnl_mlp net = {2, sizes};
+    const nnl_mlp net = {.n_layers = 2, .sizes = sizes};
     nnl_real values[3 + 5 + 3] = {now->setpoint, now->y, now->error};
     nnl_real deltas[3 + 5 + 3];
     nnl_real output_deltas[3];

@@ -4,7 +4,7 @@
 
 static nnl_mlp tuner(void) {
     static const size_t sizes[] = {NNL_TUNER_INPUTS, NNL_TUNER_UNITS, NNL_PID_TERMS};
-    return (nnl_mlp){2, sizes};
+    return (nnl_mlp){.n_layers = 2, .sizes = sizes};
 }
 
 void nnl_tuner_start(nnl_tuner *self, nnl_rng *rng) {

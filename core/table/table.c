@@ -25,14 +25,16 @@ static void add_label(const filler *self, nnl_column *column, size_t row, const 
         column->first_text_row = row;
         column->label_of = NNL_NEW(self->arena, uint16_t, self->most_rows);
     }
-    size_t index = column->label_of ? nnl_find_name(NNL_NAMES(column->labels, column->n_labels), text) : 0;
+    size_t index =
+        column->label_of ? nnl_find_name(NNL_NAMES(column->labels, column->n_labels), text) : 0;
     if (index == NNL_NONE && column->n_labels == NNL_MOST_LABELS) {
         column->labels = NULL;
         column->label_of = NULL;
         column->n_labels = 0;
     } else if (index == NNL_NONE) {
         index = column->n_labels;
-        *NNL_PUSH(self->arena, const char *, column->labels, column->n_labels) = nnl_format(self->arena, "%s", text);
+        *NNL_PUSH(self->arena, const char *, column->labels, column->n_labels) =
+            nnl_format(self->arena, "%s", text);
     }
     if (column->label_of) {
         column->label_of[row] = (uint16_t)(index + 1);
@@ -136,7 +138,8 @@ nnl_status nnl_table_read(const char *path, nnl_table *table, nnl_arena *arena, 
         label(&table->columns[j], j < dialect.names.count ? dialect.names.cells[j].text : "",
               j < dialect.units.count ? dialect.units.cells[j].text : "", arena);
     }
-    filler self = {.table = table, .dialect = &dialect, .most_rows = most_rows, .arena = arena, .err = err};
+    filler self = {
+        .table = table, .dialect = &dialect, .most_rows = most_rows, .arena = arena, .err = err};
     nnl_rows_visit(text.data, text.size, dialect.separator, visit, &self, arena);
     return self.status;
 }

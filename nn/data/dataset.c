@@ -21,7 +21,8 @@ nnl_dataset nnl_dataset_new(size_t rows, size_t n_inputs, size_t n_targets, nnl_
     return over_columns(columns, rows, n_inputs, n_targets, arena);
 }
 
-nnl_dataset nnl_dataset_rows(const nnl_dataset *data, size_t first, size_t count, nnl_arena *arena) {
+nnl_dataset nnl_dataset_rows(const nnl_dataset *data, size_t first, size_t count,
+                             nnl_arena *arena) {
     const size_t n = data->n_inputs;
     double **columns = NNL_NEW(arena, double *, n + data->n_targets);
     for (size_t i = 0; i < n + data->n_targets; i++) {

@@ -3,14 +3,15 @@
 #include "core/step/real.h"
 #include <gsl/gsl_eigen.h>
 
-#define EACH_SCORED_ROW(row, data)                                                        \
-    for (const nnl_stretch *stretch = (data)->stretches;                                  \
-         stretch < (data)->stretches + (data)->n_stretches; stretch++)                    \
-        for (size_t row = stretch->first + stretch->unscored; row < stretch->first + stretch->count; row++)
+#define EACH_SCORED_ROW(row, data)                                     \
+    for (const nnl_stretch *stretch = (data)->stretches;               \
+         stretch < (data)->stretches + (data)->n_stretches; stretch++) \
+        for (size_t row = stretch->first + stretch->unscored;          \
+             row < stretch->first + stretch->count; row++)
 
 static double mean_of(const double *column, const nnl_dataset *rows) {
     double sum = 0;
-    EACH_SCORED_ROW(row, rows) {
+    EACH_SCORED_ROW (row, rows) {
         sum += column[row];
     }
     return sum / (double)nnl_dataset_scored_rows(rows);
@@ -22,14 +23,15 @@ static double covariance(const nnl_scaling *self, double *const *columns, size_t
     const double over_i = 1 / self->spreads[i];
     const double over_j = 1 / self->spreads[j];
     double sum = 0;
-    EACH_SCORED_ROW(row, rows) {
+    EACH_SCORED_ROW (row, rows) {
         sum += (columns[i][row] - self->centres[i]) * over_i *
                ((columns[j][row] - self->centres[j]) * over_j);
     }
     return sum / (double)nnl_dataset_scored_rows(rows);
 }
 
-static void standardise(nnl_scaling *self, double *const *columns, size_t i, const nnl_dataset *rows) {
+static void standardise(nnl_scaling *self, double *const *columns, size_t i,
+                        const nnl_dataset *rows) {
     const double width = self->highs[i] - self->lows[i];
     self->centres[i] = width > 0 ? mean_of(columns[i], rows) : self->lows[i];
     self->spreads[i] = width > 0 ? width : 1;
@@ -48,7 +50,7 @@ nnl_scaling nnl_scaling_fit(double *const *columns, size_t count, const nnl_data
     for (size_t i = 0; i < count; i++) {
         double low = INFINITY;
         double high = -INFINITY;
-        EACH_SCORED_ROW(row, rows) {
+        EACH_SCORED_ROW (row, rows) {
             low = nnl_min(low, columns[i][row]);
             high = nnl_max(high, columns[i][row]);
         }
@@ -124,10 +126,10 @@ void nnl_scaling_apply_columns(const nnl_scaling *self, double *const *columns, 
 
 void nnl_scaling_undo(const nnl_scaling *self, double *values, nnl_arena *arena) {
     const size_t n = self->count;
-    const double *unmixed =
-        self->mixing
-            ? nnl_matrix_fit((nnl_matrix){n, n, self->mixing}, (nnl_matrix){n, 1, values}, n, arena).values
-            : values;
+    const double *unmixed = self->mixing ? nnl_matrix_fit((nnl_matrix){n, n, self->mixing},
+                                                          (nnl_matrix){n, 1, values}, n, arena)
+                                               .values
+                                         : values;
     for (size_t i = 0; i < n; i++) {
         values[i] = self->centres[i] + self->spreads[i] * unmixed[i];
     }

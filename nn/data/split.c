@@ -29,17 +29,20 @@ typedef struct {
     size_t first, end;
 } interval;
 
-static nnl_dataset within(const nnl_dataset *data, const interval *parts, size_t n_parts, nnl_arena *arena) {
+static nnl_dataset within(const nnl_dataset *data, const interval *parts, size_t n_parts,
+                          nnl_arena *arena) {
     nnl_stretch *stretches = NULL;
     nnl_dataset view = *data;
     view.n_stretches = 0;
     for (const interval *part = parts; part < parts + n_parts; part++) {
-        for (const nnl_stretch *whole = data->stretches; whole < data->stretches + data->n_stretches; whole++) {
+        for (const nnl_stretch *whole = data->stretches;
+             whole < data->stretches + data->n_stretches; whole++) {
             const size_t scored = whole->first + whole->unscored;
             const size_t first = part->first > scored ? part->first : scored;
             const size_t whole_end = whole->first + whole->count;
             const size_t end = part->end < whole_end ? part->end : whole_end;
-            const size_t start = first > scored + SETTLING_ROWS ? first - SETTLING_ROWS : whole->first;
+            const size_t start =
+                first > scored + SETTLING_ROWS ? first - SETTLING_ROWS : whole->first;
             if (first < end) {
                 *NNL_PUSH(arena, nnl_stretch, stretches, view.n_stretches) =
                     (nnl_stretch){start, end - start, first - start};

@@ -14,7 +14,8 @@ typedef struct {
     size_t held_first, held_count, validation_count;
 } nnl_split_sizes;
 
-/* A random order of the rows, with the held-out ones moved to the end. Folds of one `rng` are disjoint. */
+/* A random order of the rows, with the held-out ones moved to the end. Folds of one `rng` are
+ * disjoint. */
 uint32_t *nnl_split_order(size_t rows, nnl_split_sizes sizes, nnl_rng rng, nnl_arena *arena);
 
 /* For rows that lie in that order. */

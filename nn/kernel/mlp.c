@@ -17,8 +17,8 @@ size_t nnl_mlp_values(const nnl_mlp *net) {
     return last.first_unit + last.n_units;
 }
 
-NNL_INLINE nnl_real unit_sum(const nnl_layer *layer, const nnl_real *weights, const nnl_real *inputs,
-                             size_t unit) {
+NNL_INLINE nnl_real unit_sum(const nnl_layer *layer, const nnl_real *weights,
+                             const nnl_real *inputs, size_t unit) {
     nnl_real sum = weights[layer->n_inputs * layer->n_units + unit];
     for (size_t i = 0; i < layer->n_inputs; i++) {
         sum += weights[i * layer->n_units + unit] * inputs[i];
@@ -81,8 +81,9 @@ NNL_INLINE void through_activation(const nnl_layer *layer, const nnl_real *weigh
     }
 }
 
-NNL_CLONED void nnl_mlp_backward(const nnl_mlp *net, const nnl_real *weights, const nnl_real *values,
-                                 const nnl_real *output_deltas, nnl_real *deltas, nnl_real *gradient) {
+NNL_CLONED void nnl_mlp_backward(const nnl_mlp *net, const nnl_real *weights,
+                                 const nnl_real *values, const nnl_real *output_deltas,
+                                 nnl_real *deltas, nnl_real *gradient) {
     const nnl_layer last = nnl_mlp_layer(net, net->n_layers - 1);
     for (size_t i = 0; i < last.first_unit + last.n_units; i++) {
         deltas[i] = i < last.first_unit ? 0 : output_deltas[i - last.first_unit];

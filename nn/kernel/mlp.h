@@ -1,7 +1,8 @@
 /* A multilayer network, one row at a time.
  *
  * Weights are flat, layer by layer. A layer holds a row of its units for each of its inputs, then
- * a row of biases. `values` holds the inputs and then each layer's outputs, and `deltas` likewise. */
+ * a row of biases. `values` holds the inputs and then each layer's outputs, and `deltas` likewise.
+ */
 #ifndef NNL_NN_KERNEL_MLP_H
 #define NNL_NN_KERNEL_MLP_H
 

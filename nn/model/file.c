@@ -1,6 +1,6 @@
 /* model.json. Its checksum covers the values and not their layout, so a formatter does no harm. */
-#include "core/config/yaml.h"
 #include "core/file.h"
+#include "core/config/yaml.h"
 #include "core/step/random.h"
 #include "core/text.h"
 #include "nn/model/model.h"
@@ -37,9 +37,11 @@ static uint64_t hash(json_t *json) {
     for (size_t i = 0; i < json_array_size(json); i++) {
         sum = nnl_rng_branch((nnl_rng){sum}, hash(json_array_get(json, i))).state;
     }
-    for (void *member = json_object_iter(json); member; member = json_object_iter_next(json, member)) {
+    for (void *member = json_object_iter(json); member;
+         member = json_object_iter_next(json, member)) {
         const char *key = json_object_iter_key(member);
-        sum += strcmp(key, "checksum") != 0 ? hash_text(hash(json_object_iter_value(member)), key) : 0;
+        sum +=
+            strcmp(key, "checksum") != 0 ? hash_text(hash(json_object_iter_value(member)), key) : 0;
     }
     return sum;
 }
@@ -62,7 +64,9 @@ static json_t *setting_json(const nnl_param *param, const void *field) {
     case NNL_PARAM_REAL:
         return json_real(*(const double *)field);
     case NNL_PARAM_WHOLE:
-        return isnan(param->fallback) && *(const size_t *)field == 0 ? NULL : json_integer((json_int_t) * (const size_t *)field);
+        return isnan(param->fallback) && *(const size_t *)field == 0
+                   ? NULL
+                   : json_integer((json_int_t) * (const size_t *)field);
     case NNL_PARAM_FLAG:
         return json_boolean(*(const bool *)field);
     case NNL_PARAM_CHOICE:
@@ -79,7 +83,8 @@ static json_t *setting_json(const nnl_param *param, const void *field) {
 static json_t *network_json(const nnl_network *net) {
     json_t *json = json_pack("{s:s}", "type", net->type->info.name);
     for (const nnl_param *param = net->type->info.params; param && param->key; param++) {
-        json_object_set_new(json, param->key, setting_json(param, (const char *)net->settings + param->offset));
+        json_object_set_new(json, param->key,
+                            setting_json(param, (const char *)net->settings + param->offset));
     }
     return json;
 }
@@ -90,21 +95,22 @@ static json_t *columns_json(const char *const *names, const nnl_scaling *scaling
     for (size_t i = 0; i < n; i++) {
         json_array_append_new(list, json_string(names[i]));
     }
-    return json_pack("{s:o, s:o, s:o, s:o, s:o, s:o*}", "names", list, "centre", numbers_json(scaling->centres, n),
-                     "spread", numbers_json(scaling->spreads, n), "min", numbers_json(scaling->lows, n), "max",
-                     numbers_json(scaling->highs, n), "mixing",
-                     scaling->mixing ? numbers_json(scaling->mixing, n * n) : NULL);
+    return json_pack("{s:o, s:o, s:o, s:o, s:o, s:o*}", "names", list, "centre",
+                     numbers_json(scaling->centres, n), "spread", numbers_json(scaling->spreads, n),
+                     "min", numbers_json(scaling->lows, n), "max", numbers_json(scaling->highs, n),
+                     "mixing", scaling->mixing ? numbers_json(scaling->mixing, n * n) : NULL);
 }
 
 const char *nnl_model_text(const nnl_model *model, nnl_arena *arena) {
     const nnl_network *net = &model->network;
-    json_t *json = nnl_own(
-        arena,
-        json_pack("{s:s, s:i, s:o, s:o, s:o, s:s*, s:o}", "format", FORMAT, "version", VERSION, "network",
-                  network_json(net), "inputs", columns_json(model->input_names, &model->inputs), "outputs",
-                  columns_json(model->output_names, &model->outputs), "classes_of", model->class_column,
-                  "weights", numbers_json(net->weights, net->n_weights)),
-        release_json);
+    json_t *json = nnl_own(arena,
+                           json_pack("{s:s, s:i, s:o, s:o, s:o, s:s*, s:o}", "format", FORMAT,
+                                     "version", VERSION, "network", network_json(net), "inputs",
+                                     columns_json(model->input_names, &model->inputs), "outputs",
+                                     columns_json(model->output_names, &model->outputs),
+                                     "classes_of", model->class_column, "weights",
+                                     numbers_json(net->weights, net->n_weights)),
+                           release_json);
     json_object_set_new(json, "checksum", json_string(checksum_of(json, arena)));
     return nnl_own(arena, json_dumps(json, JSON_INDENT(1)), free);
 }
@@ -116,7 +122,8 @@ typedef struct {
 } loader;
 
 static nnl_status fail_damaged(const loader *self, const char *what) {
-    return NNL_FAIL(self->err, self->at, "the model is damaged or was edited (%s); restore it, or train again", what);
+    return NNL_FAIL(self->err, self->at,
+                    "the model is damaged or was edited (%s); restore it, or train again", what);
 }
 
 static nnl_status read_numbers(const loader *self, json_t *object, const char *key, size_t count,
@@ -151,7 +158,9 @@ static nnl_status read_columns(const loader *self, json_t *json, const char *con
     NNL_TRY(read_numbers(self, json, "spread", n, &scaling->spreads));
     NNL_TRY(read_numbers(self, json, "min", n, &scaling->lows));
     NNL_TRY(read_numbers(self, json, "max", n, &scaling->highs));
-    return json_object_get(json, "mixing") ? read_numbers(self, json, "mixing", n * n, &scaling->mixing) : NNL_OK;
+    return json_object_get(json, "mixing")
+               ? read_numbers(self, json, "mixing", n * n, &scaling->mixing)
+               : NNL_OK;
 }
 
 /* JSON is YAML, so the settings go through the same tables as a user's. */
@@ -180,11 +189,14 @@ static nnl_status check_header(const loader *self, json_t *json) {
     const char *checksum = json_string_value(json_object_get(json, "checksum"));
     const double version = json_number_value(json_object_get(json, "version"));
     if (!format || strcmp(format, FORMAT) != 0) {
-        return NNL_FAIL(self->err, self->at, "this is no nnloop model; give the model.json that training wrote");
+        return NNL_FAIL(self->err, self->at,
+                        "this is no nnloop model; give the model.json that training wrote");
     }
     if (version > VERSION) {
-        return NNL_FAIL(self->err, self->at, "the model has format version %g, and this nnloop reads up to %d; upgrade it",
-                        version, VERSION);
+        return NNL_FAIL(
+            self->err, self->at,
+            "the model has format version %g, and this nnloop reads up to %d; upgrade it", version,
+            VERSION);
     }
     return checksum && strcmp(checksum, checksum_of(json, self->arena)) == 0
                ? NNL_OK
@@ -197,7 +209,8 @@ nnl_status nnl_model_load(const char *path, nnl_model *model, nnl_arena *arena, 
     NNL_TRY(nnl_file_read(path, MOST_MEGABYTES, &bytes, arena, err));
     bytes = nnl_without_byte_order_mark(bytes);
     json_error_t problem;
-    json_t *json = json_loadb(bytes.data, bytes.size, JSON_REJECT_DUPLICATES | JSON_DECODE_INT_AS_REAL, &problem);
+    json_t *json = json_loadb(bytes.data, bytes.size,
+                              JSON_REJECT_DUPLICATES | JSON_DECODE_INT_AS_REAL, &problem);
     if (!json) {
         self.at = (nnl_where){path, problem.line, problem.column};
         return fail_damaged(&self, problem.text);
@@ -205,7 +218,9 @@ nnl_status nnl_model_load(const char *path, nnl_model *model, nnl_arena *arena, 
     nnl_own(arena, json, release_json);
     NNL_TRY(check_header(&self, json));
     *model = (nnl_model){.class_column = json_string_value(json_object_get(json, "classes_of"))};
-    NNL_TRY(read_columns(&self, json_object_get(json, "inputs"), &model->input_names, &model->inputs));
-    NNL_TRY(read_columns(&self, json_object_get(json, "outputs"), &model->output_names, &model->outputs));
+    NNL_TRY(
+        read_columns(&self, json_object_get(json, "inputs"), &model->input_names, &model->inputs));
+    NNL_TRY(read_columns(&self, json_object_get(json, "outputs"), &model->output_names,
+                         &model->outputs));
     return read_network(&self, json, model);
 }

@@ -7,7 +7,8 @@
 
 typedef struct {
     const nnl_node *network; /* default: mlp */
-    const nnl_node *trainer; /* default: the network's own rule, or lm, or what suits where lm cannot */
+    const nnl_node
+        *trainer; /* default: the network's own rule, or lm, or what suits where lm cannot */
     size_t epochs, patience, seed;
     double goal, validation;
     int scaling;

@@ -20,7 +20,8 @@ size_t nnl_model_class(const nnl_model *model, const double *y) {
     return best;
 }
 
-nnl_dataset nnl_samples_arrange(const nnl_samples *samples, const uint32_t *order, nnl_arena *arena) {
+nnl_dataset nnl_samples_arrange(const nnl_samples *samples, const uint32_t *order,
+                                nnl_arena *arena) {
     const nnl_dataset *from = &samples->data;
     const size_t n_targets = samples->n_classes > 0 ? samples->n_classes : from->n_targets;
     nnl_dataset data = nnl_dataset_new(from->rows, from->n_inputs, n_targets, arena);
@@ -49,7 +50,8 @@ void nnl_model_scale(const nnl_model *model, const nnl_dataset *data, nnl_arena 
     nnl_scaling_apply_columns(&model->outputs, data->targets, data->rows, arena);
 }
 
-const nnl_score *nnl_model_score(const nnl_model *model, const nnl_samples *samples, nnl_arena *arena) {
+const nnl_score *nnl_model_score(const nnl_model *model, const nnl_samples *samples,
+                                 nnl_arena *arena) {
     const nnl_dataset data = nnl_samples_arrange(samples, NULL, arena);
     nnl_score *score = nnl_score_new(&model->network, arena);
     nnl_model_scale(model, &data, arena);

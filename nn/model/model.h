@@ -25,10 +25,12 @@ void nnl_model_evaluate(const nnl_model *model, const double *x, double *y, doub
 size_t nnl_model_class(const nnl_model *model, const double *y);
 
 /* The samples' columns and classes must be the model's, in its order. */
-const nnl_score *nnl_model_score(const nnl_model *model, const nnl_samples *samples, nnl_arena *arena);
+const nnl_score *nnl_model_score(const nnl_model *model, const nnl_samples *samples,
+                                 nnl_arena *arena);
 
 /* A copy of the samples' rows in `order` (NULL for their own), with classes as one-hot targets. */
-nnl_dataset nnl_samples_arrange(const nnl_samples *samples, const uint32_t *order, nnl_arena *arena);
+nnl_dataset nnl_samples_arrange(const nnl_samples *samples, const uint32_t *order,
+                                nnl_arena *arena);
 
 /* In place. */
 void nnl_model_scale(const nnl_model *model, const nnl_dataset *data, nnl_arena *arena);

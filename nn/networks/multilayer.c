@@ -17,7 +17,8 @@ static const nnl_param params[] = {
     NNL_VECTOR(settings, hidden, NNL_AUTO, NNL_BETWEEN(0, MOST_UNITS),
                "Units in each hidden layer; default 10, and 0 for none"),
     NNL_CHOICE(settings, activation, nnl_activation_names, "Of the hidden units"),
-    NNL_CHOICE(settings, output, outputs, "The outputs' activation: softmax for classes, or else linear"),
+    NNL_CHOICE(settings, output, outputs,
+               "The outputs' activation: softmax for classes, or else linear"),
     NNL_CHOICE(settings, init, inits, "How the weights start"),
     {0},
 };
@@ -53,7 +54,8 @@ static nnl_status lay_out(nnl_network *net, bool cascades, nnl_arena *arena, nnl
     for (size_t i = 0; i < given->hidden.count; i++) {
         const double units = given->hidden.values[i];
         if (units != floor(units) || i == MOST_LAYERS) {
-            return NNL_FAIL(err, net->at, "hidden takes a whole number of units for each of at most %d layers",
+            return NNL_FAIL(err, net->at,
+                            "hidden takes a whole number of units for each of at most %d layers",
                             MOST_LAYERS);
         }
         if (units > 0) {
@@ -62,9 +64,11 @@ static nnl_status lay_out(nnl_network *net, bool cascades, nnl_arena *arena, nnl
         }
     }
     const nnl_activation automatic = net->classifies ? NNL_SOFTMAX : NNL_LINEAR;
-    const nnl_activation output = given->output > 0 ? (nnl_activation)(given->output - 1) : automatic;
+    const nnl_activation output =
+        given->output > 0 ? (nnl_activation)(given->output - 1) : automatic;
     if (output == NNL_SOFTMAX && net->n_outputs < 2) {
-        return NNL_FAIL(err, net->at, "one softmax output is always 1; use logistic, or train on classes");
+        return NNL_FAIL(err, net->at,
+                        "one softmax output is always 1; use logistic, or train on classes");
     }
     activations[mlp.n_layers++] = output;
     sizes[mlp.n_layers] = net->n_outputs;
@@ -72,7 +76,8 @@ static nnl_status lay_out(nnl_network *net, bool cascades, nnl_arena *arena, nnl
     net->n_weights = nnl_mlp_weights(&mlp, mlp.n_layers);
     net->work_size = nnl_multilayer_block_work(&mlp);
     net->target_range = target_range(output, net->classifies);
-    net->is_flat = output == NNL_THRESHOLD || (mlp.n_layers > 1 && given->activation == NNL_THRESHOLD);
+    net->is_flat =
+        output == NNL_THRESHOLD || (mlp.n_layers > 1 && given->activation == NNL_THRESHOLD);
     return NNL_OK;
 }
 
@@ -121,8 +126,10 @@ static void inspect(const nnl_network *net, const nnl_training *task) {
         const nnl_rows rows = nnl_rows_from(task->data, first, n_rows);
         nnl_multilayer_forward_block(mlp, net->weights, rows, work);
         for (size_t i = net->n_inputs * NNL_BLOCK_ROWS; i < end * NNL_BLOCK_ROWS; i++) {
-            const double slope = kind == NNL_GAUSSIAN ? work[i] : nnl_activation_slope(kind, 0, work[i]);
-            lively_rows[i / NNL_BLOCK_ROWS] += i % NNL_BLOCK_ROWS < rows.count && slope >= least_slope;
+            const double slope =
+                kind == NNL_GAUSSIAN ? work[i] : nnl_activation_slope(kind, 0, work[i]);
+            lively_rows[i / NNL_BLOCK_ROWS] +=
+                i % NNL_BLOCK_ROWS < rows.count && slope >= least_slope;
         }
     }
     size_t saturated = 0;
@@ -137,16 +144,17 @@ static void inspect(const nnl_network *net, const nnl_training *task) {
     }
 }
 
-#define MULTILAYER_TYPE(name, summary, create_)                                      \
-    {                                                                                \
-        .info = {name, summary, params, sizeof(settings)}, .create = (create_),      \
+#define MULTILAYER_TYPE(name, summary, create_)                                              \
+    {                                                                                        \
+        .info = {name, summary, params, sizeof(settings)}, .create = (create_),              \
         .start = nnl_multilayer_start, .evaluate = evaluate, .differentiate = differentiate, \
-        .evaluate_block = nnl_multilayer_evaluate_block,                             \
-        .differentiate_block = nnl_multilayer_differentiate_block,                   \
-        .gradient = nnl_multilayer_gradient, .inspect = inspect,                     \
+        .evaluate_block = nnl_multilayer_evaluate_block,                                     \
+        .differentiate_block = nnl_multilayer_differentiate_block,                           \
+        .gradient = nnl_multilayer_gradient, .inspect = inspect,                             \
     }
 
 const nnl_network_type nnl_network_mlp =
     MULTILAYER_TYPE("mlp", "A multilayer network of any depth", create_mlp);
 const nnl_network_type nnl_network_cascade = MULTILAYER_TYPE(
-    "cascade", "A multilayer network in which each layer reads all that came before", create_cascade);
+    "cascade", "A multilayer network in which each layer reads all that came before",
+    create_cascade);

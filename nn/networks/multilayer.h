@@ -1,4 +1,5 @@
-/* What the files of the multilayer and cascade-forward networks share. Their shape is an nnl_mlp. */
+/* What the files of the multilayer and cascade-forward networks share. Their shape is an nnl_mlp.
+ */
 #ifndef NNL_NN_NETWORKS_MULTILAYER_H
 #define NNL_NN_NETWORKS_MULTILAYER_H
 
@@ -20,12 +21,16 @@ nnl_status nnl_multilayer_start(nnl_network *net, const nnl_training *task, nnl_
 size_t nnl_multilayer_block_work(const nnl_mlp *mlp);
 void nnl_multilayer_evaluate_block(const nnl_network *net, const double *weights, nnl_rows rows,
                                    double *y, double *work);
-void nnl_multilayer_differentiate_block(const nnl_network *net, const double *weights, nnl_rows rows,
-                                        size_t output, double *jacobian, double *work);
-double nnl_multilayer_gradient(const nnl_network *net, const double *weights, const nnl_dataset *data,
-                               nnl_stretch stretch, double *gradient, double *work);
+void nnl_multilayer_differentiate_block(const nnl_network *net, const double *weights,
+                                        nnl_rows rows, size_t output, double *jacobian,
+                                        double *work);
+double nnl_multilayer_gradient(const nnl_network *net, const double *weights,
+                               const nnl_dataset *data, nnl_stretch stretch, double *gradient,
+                               double *work);
 
-/* Leaves the inputs and every unit's outputs at the start of `work`, as [value * NNL_BLOCK_ROWS + row]. */
-void nnl_multilayer_forward_block(const nnl_mlp *mlp, const double *weights, nnl_rows rows, double *work);
+/* Leaves the inputs and every unit's outputs at the start of `work`, as [value * NNL_BLOCK_ROWS +
+ * row]. */
+void nnl_multilayer_forward_block(const nnl_mlp *mlp, const double *weights, nnl_rows rows,
+                                  double *work);
 
 #endif

@@ -41,8 +41,8 @@ NNL_INLINE void softmax(size_t units, size_t count, double *values) {
     }
 }
 
-NNL_CLONED void nnl_multilayer_forward_block(const nnl_mlp *mlp, const double *weights, nnl_rows rows,
-                                             double *work) {
+NNL_CLONED void nnl_multilayer_forward_block(const nnl_mlp *mlp, const double *weights,
+                                             nnl_rows rows, double *work) {
     const size_t count = padded(rows.count);
     double *sums = work + 2 * nnl_mlp_values(mlp) * ROWS;
     for (size_t i = 0; i < mlp->sizes[0]; i++) {
@@ -61,8 +61,8 @@ NNL_CLONED void nnl_multilayer_forward_block(const nnl_mlp *mlp, const double *w
             }
         }
         cblas_dgemm(CblasRowMajor, CblasTrans, CblasNoTrans, (int)layer.n_units, (int)count,
-                    (int)layer.n_inputs, 1, own, (int)layer.n_units, work + layer.first_input * ROWS,
-                    ROWS, 1, units, ROWS);
+                    (int)layer.n_inputs, 1, own, (int)layer.n_units,
+                    work + layer.first_input * ROWS, ROWS, 1, units, ROWS);
         if (layer.activation == NNL_GAUSSIAN) {
             memcpy(sums + layer.first_unit * ROWS, units, layer.n_units * ROWS * sizeof *units);
         }
@@ -78,7 +78,8 @@ NNL_CLONED void nnl_multilayer_forward_block(const nnl_mlp *mlp, const double *w
 void nnl_multilayer_evaluate_block(const nnl_network *net, const double *weights, nnl_rows rows,
                                    double *y, double *work) {
     nnl_multilayer_forward_block(net->shape, weights, rows, work);
-    memcpy(y, work + (nnl_mlp_values(net->shape) - net->n_outputs) * ROWS, net->n_outputs * ROWS * sizeof *y);
+    memcpy(y, work + (nnl_mlp_values(net->shape) - net->n_outputs) * ROWS,
+           net->n_outputs * ROWS * sizeof *y);
 }
 
 NNL_INLINE void scale_by_slope(nnl_activation kind, size_t count, const double *sums,
@@ -90,7 +91,8 @@ NNL_INLINE void scale_by_slope(nnl_activation kind, size_t count, const double *
 }
 
 /* From slopes in a layer's outputs to slopes in its sums. */
-NNL_INLINE void through_activation(const nnl_layer *layer, size_t count, size_t n_values, double *work) {
+NNL_INLINE void through_activation(const nnl_layer *layer, size_t count, size_t n_values,
+                                   double *work) {
     const double *outputs = work + layer->first_unit * ROWS;
     double *deltas = work + (n_values + layer->first_unit) * ROWS;
     const double *sums = deltas + n_values * ROWS;
@@ -115,7 +117,8 @@ NNL_INLINE void through_activation(const nnl_layer *layer, size_t count, size_t 
 }
 
 /* From the slopes in the outputs, which are in place, to those in every unit's sum. */
-NNL_CLONED static void back_propagate(const nnl_mlp *mlp, const double *weights, size_t count, double *work) {
+NNL_CLONED static void back_propagate(const nnl_mlp *mlp, const double *weights, size_t count,
+                                      double *work) {
     const size_t n_values = nnl_mlp_values(mlp);
     const size_t n_inputs = mlp->sizes[0];
     double *deltas = work + n_values * ROWS;
@@ -167,15 +170,16 @@ NNL_CLONED void nnl_multilayer_differentiate_block(const nnl_network *net, const
     }
 }
 
-NNL_INLINE void add_gradient(const nnl_mlp *mlp, size_t count, const double *work, double *gradient) {
+NNL_INLINE void add_gradient(const nnl_mlp *mlp, size_t count, const double *work,
+                             double *gradient) {
     const double *deltas = work + nnl_mlp_values(mlp) * ROWS;
     for (size_t index = 0; index < mlp->n_layers; index++) {
         const nnl_layer layer = nnl_mlp_layer(mlp, index);
         const double *own = deltas + layer.first_unit * ROWS;
         double *slopes = gradient + layer.first_weight;
-        cblas_dgemm(CblasRowMajor, CblasNoTrans, CblasTrans, (int)layer.n_inputs, (int)layer.n_units,
-                    (int)count, 1, work + layer.first_input * ROWS, ROWS, own, ROWS, 1, slopes,
-                    (int)layer.n_units);
+        cblas_dgemm(CblasRowMajor, CblasNoTrans, CblasTrans, (int)layer.n_inputs,
+                    (int)layer.n_units, (int)count, 1, work + layer.first_input * ROWS, ROWS, own,
+                    ROWS, 1, slopes, (int)layer.n_units);
         for (size_t j = 0; j < layer.n_units; j++) {
             double sum = 0;
             NNL_SIMD_SUM(sum)

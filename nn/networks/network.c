@@ -2,10 +2,11 @@
 
 #include <string.h>
 
-const char *const nnl_activation_names[] = {"tanh",      "linear",   "logistic", "relu", "saturating",
-                                            "threshold", "gaussian", "softmax",  NULL};
+const char *const nnl_activation_names[] = {
+    "tanh", "linear", "logistic", "relu", "saturating", "threshold", "gaussian", "softmax", NULL};
 
-nnl_status nnl_network_read(const nnl_node *node, nnl_network *net, nnl_arena *arena, nnl_error *err) {
+nnl_status nnl_network_read(const nnl_node *node, nnl_network *net, nnl_arena *arena,
+                            nnl_error *err) {
     const char *name = NULL;
     nnl_typed typed;
     NNL_TRY(nnl_typed_read(node, &nnl_network_registry, (void *)&name, &typed, arena, err));
@@ -24,7 +25,8 @@ nnl_status nnl_network_lay_out(nnl_network *net, nnl_arena *arena, nnl_error *er
     net->input_range = net->target_range = (nnl_range){-1, 1};
     NNL_TRY(net->type->create(net, arena, err));
     if (net->n_weights > NNL_MOST_WEIGHTS) {
-        return NNL_FAIL(err, net->at, "this network has %zu weights, and the limit is %d; make it smaller",
+        return NNL_FAIL(err, net->at,
+                        "this network has %zu weights, and the limit is %d; make it smaller",
                         net->n_weights, NNL_MOST_WEIGHTS);
     }
     net->n_trained = net->n_trained == NNL_NONE ? net->n_weights : net->n_trained;

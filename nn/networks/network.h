@@ -61,12 +61,14 @@ struct nnl_network_type {
     nnl_type_info info;
     bool is_recurrent, is_unsupervised;
 
-    /* Required. Checks the settings and lays the network out. It also runs on loading, with no data. */
+    /* Required. Checks the settings and lays the network out. It also runs on loading, with no
+     * data. */
     nnl_status (*create)(nnl_network *net, nnl_arena *arena, nnl_error *err);
     /* Required. Gives the weights their first values. A design that finds its own size writes that
      * into the settings and calls nnl_network_lay_out() again. */
     nnl_status (*start)(nnl_network *net, const nnl_training *task, nnl_error *err);
-    /* Optional. The type's own learning rule, which runs after `start` unless a trainer is named. */
+    /* Optional. The type's own learning rule, which runs after `start` unless a trainer is named.
+     */
     nnl_status (*learn)(nnl_network *net, const nnl_training *task, nnl_error *err);
     /* Required. One row; a recurrent network also takes one step in time. */
     void (*evaluate)(const nnl_network *net, const double *weights, const double *x, double *y,
@@ -96,7 +98,8 @@ struct nnl_network_type {
 extern const nnl_registry nnl_network_registry;
 
 /* From {type: NAME, ...}, with zero weights. `net` holds n_inputs, n_outputs and classifies. */
-nnl_status nnl_network_read(const nnl_node *node, nnl_network *net, nnl_arena *arena, nnl_error *err);
+nnl_status nnl_network_read(const nnl_node *node, nnl_network *net, nnl_arena *arena,
+                            nnl_error *err);
 
 /* Runs `create` on the present settings, and allocates zero weights. */
 nnl_status nnl_network_lay_out(nnl_network *net, nnl_arena *arena, nnl_error *err);

@@ -13,7 +13,8 @@ void dpotrf_(const char *triangle, const int *n, double *matrix, const int *stri
              size_t triangle_length);
 
 nnl_gram_work nnl_gram_work_new(size_t size, nnl_arena *arena) {
-    return (nnl_gram_work){NNL_NEW(arena, float, size *QUICK_STRIDE), NNL_NEW(arena, float, size *size), 0};
+    return (nnl_gram_work){NNL_NEW(arena, float, size *QUICK_STRIDE),
+                           NNL_NEW(arena, float, size *size), 0};
 }
 
 void nnl_gram_clear(const nnl_gram *self) {
@@ -47,12 +48,12 @@ NNL_CLONED void nnl_gram_add(const nnl_gram *self, const double *jacobian, const
     const int n = (int)self->size;
     nnl_gram_work *quick = self->quick;
     if (errors) {
-        cblas_dgemv(CblasRowMajor, CblasNoTrans, n, (int)rows, 1, jacobian, NNL_BLOCK_ROWS, errors, 1,
-                    1, self->vector, 1);
+        cblas_dgemv(CblasRowMajor, CblasNoTrans, n, (int)rows, 1, jacobian, NNL_BLOCK_ROWS, errors,
+                    1, 1, self->vector, 1);
     }
     if (!quick) {
-        cblas_dsyrk(CblasRowMajor, CblasLower, CblasNoTrans, n, (int)rows, 1, jacobian, NNL_BLOCK_ROWS,
-                    1, self->matrix, n);
+        cblas_dsyrk(CblasRowMajor, CblasLower, CblasNoTrans, n, (int)rows, 1, jacobian,
+                    NNL_BLOCK_ROWS, 1, self->matrix, n);
         return;
     }
     if (quick->n_rows + rows > QUICK_ROWS) {

@@ -58,12 +58,13 @@ static size_t count_parts(const engine *self, wanted what) {
     return parts;
 }
 
-static double add_stretch(const engine *self, wanted what, const double *weights, nnl_stretch stretch,
-                          void *work, const nnl_gram *sum) {
+static double add_stretch(const engine *self, wanted what, const double *weights,
+                          nnl_stretch stretch, void *work, const nnl_gram *sum) {
     const nnl_least_squares *problem = &self->problem;
-    return what == LOSS       ? problem->errors(problem->self, weights, stretch, work)
-           : what == GRADIENT ? problem->add_gradient(problem->self, weights, stretch, work, sum->vector)
-                              : problem->add_jacobian(problem->self, weights, stretch, work, sum);
+    return what == LOSS ? problem->errors(problem->self, weights, stretch, work)
+           : what == GRADIENT
+               ? problem->add_gradient(problem->self, weights, stretch, work, sum->vector)
+               : problem->add_jacobian(problem->self, weights, stretch, work, sum);
 }
 
 static void run_part(engine *self, wanted what, const double *weights, size_t part, size_t parts,
@@ -169,12 +170,14 @@ static void use_rows(void *object, size_t rows) {
 nnl_objective nnl_least_squares_objective(const nnl_least_squares *problem, size_t threads,
                                           nnl_arena *arena) {
     engine *self = NNL_NEW(arena, engine, 1);
-    const nnl_dataset layout = {.stretches = problem->stretches, .n_stretches = problem->n_stretches};
+    const nnl_dataset layout = {.stretches = problem->stretches,
+                                .n_stretches = problem->n_stretches};
     self->problem = *problem;
     self->arena = arena;
     self->rows = self->all_rows = nnl_dataset_scored_rows(&layout);
-    self->most_parts =
-        problem->is_shuffled || problem->n_stretches > MOST_PARTS ? MOST_PARTS : problem->n_stretches;
+    self->most_parts = problem->is_shuffled || problem->n_stretches > MOST_PARTS
+                           ? MOST_PARTS
+                           : problem->n_stretches;
     self->most_parts = count_parts(self, LOSS);
     self->n_workers = nnl_team_size(threads, self->most_parts);
     prepare(self, LOSS);

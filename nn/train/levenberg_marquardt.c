@@ -18,7 +18,8 @@ typedef struct {
 
 static const nnl_param params[] = {
     NNL_REAL(settings, damping, 1e-3, NNL_POSITIVE, "", "At the start"),
-    NNL_REAL(settings, decay, 0, NNL_NONNEGATIVE, "", "Adds this times the squared weights to the loss"),
+    NNL_REAL(settings, decay, 0, NNL_NONNEGATIVE, "",
+             "Adds this times the squared weights to the loss"),
     NNL_FLAG(settings, bayesian, false, "Finds the decay from the evidence (MacKay 1992)"),
     NNL_FLAG(settings, sampling, true, "Starts on a sample of many rows, which grows to all"),
     {0},
@@ -62,13 +63,15 @@ static void update_decay(descent *self, double *inverse) {
     for (size_t j = 0; j < self->n; j++) {
         inverse[j * (self->n + 1)] = 1;
     }
-    cblas_dtrsm(CblasRowMajor, CblasLeft, CblasLower, CblasNoTrans, CblasNonUnit, n, n, 1, self->factor, n,
-                inverse, n);
+    cblas_dtrsm(CblasRowMajor, CblasLeft, CblasLower, CblasNoTrans, CblasNonUnit, n, n, 1,
+                self->factor, n, inverse, n);
     const double trace = nnl_dot(self->n * self->n, inverse, inverse);
     self->effective = nnl_clamp((double)n - self->decay * trace, 0.5, errors - 0.5);
-    const double wanted = self->effective * self->loss /
-                          ((errors - self->effective) * nnl_dot(self->n, self->weights, self->weights));
-    /* Early on, the errors are mostly misfit and not noise, and a full step would flatten the network. */
+    const double wanted =
+        self->effective * self->loss /
+        ((errors - self->effective) * nnl_dot(self->n, self->weights, self->weights));
+    /* Early on, the errors are mostly misfit and not noise, and a full step would flatten the
+     * network. */
     self->decay = nnl_max(nnl_min(wanted, 1.5 * self->decay), 1e-14 * largest_curvature(self));
 }
 
@@ -108,7 +111,8 @@ static bool take_step(descent *self) {
 /* Fitting n weights to N errors lowers their loss by about the share n / N through chance alone. */
 static bool sample_is_spent(descent *self) {
     const double chance = (double)self->n / (double)(self->rows * self->objective->errors_per_row);
-    const double earlier = self->n_recent >= WINDOW ? self->recent[self->n_recent % WINDOW] : INFINITY;
+    const double earlier =
+        self->n_recent >= WINDOW ? self->recent[self->n_recent % WINDOW] : INFINITY;
     self->recent[self->n_recent++ % WINDOW] = self->loss;
     return self->loss > earlier * (1 - chance) || self->loss <= self->task->goal;
 }
@@ -176,7 +180,8 @@ static bool is_bayesian(const void *config) {
 }
 
 const nnl_trainer_type nnl_trainer_lm = {
-    .info = {"lm", "Levenberg-Marquardt, with Bayesian regularisation if wanted", params, sizeof(settings)},
+    .info = {"lm", "Levenberg-Marquardt, with Bayesian regularisation if wanted", params,
+             sizeof(settings)},
     .needs_slopes = true,
     .most_weights = NNL_MOST_JACOBIAN_WEIGHTS,
     .patience = 20,

@@ -38,7 +38,8 @@ static void *new_work(const void *object, bool for_slopes, nnl_arena *arena) {
     return NNL_COPY(arena, scratch, &work, 1);
 }
 
-static const double *all_weights(const nnl_network *net, const double *trained, const scratch *work) {
+static const double *all_weights(const nnl_network *net, const double *trained,
+                                 const scratch *work) {
     if (net->n_trained == net->n_weights) {
         return trained;
     }
@@ -46,7 +47,8 @@ static const double *all_weights(const nnl_network *net, const double *trained, 
     return memcpy(work->weights, trained, net->n_trained * sizeof *trained);
 }
 
-/* Evaluates the rows, and turns their outputs into errors; those before `scored` count for nothing. */
+/* Evaluates the rows, and turns their outputs into errors; those before `scored` count for nothing.
+ */
 NNL_CLONED static double block_errors(const problem *self, const double *weights, nnl_rows rows,
                                       size_t scored, const scratch *work) {
     const nnl_network *net = self->net;
@@ -82,7 +84,8 @@ static double errors(const void *object, const double *trained, nnl_stretch stre
 }
 
 /* Leaves the row's errors in work->y and their slopes in work->jacobian. */
-static double differentiate_row(const problem *self, const double *weights, size_t row, const scratch *work) {
+static double differentiate_row(const problem *self, const double *weights, size_t row,
+                                const scratch *work) {
     const nnl_network *net = self->net;
     nnl_dataset_input_row(self->data, row, work->x);
     net->type->differentiate(net, weights, work->x, work->y, work->jacobian, work->network);
@@ -104,8 +107,8 @@ NNL_CLONED static void add_row_gradient(const nnl_network *net, const scratch *w
     }
 }
 
-static double add_gradient(const void *object, const double *trained, nnl_stretch stretch, void *room,
-                           double *sum) {
+static double add_gradient(const void *object, const double *trained, nnl_stretch stretch,
+                           void *room, double *sum) {
     const problem *self = object;
     const nnl_network *net = self->net;
     const nnl_network_type *type = net->type;
@@ -148,8 +151,8 @@ static double add_jacobian_by_rows(const problem *self, const double *weights, n
     return squares;
 }
 
-static double add_jacobian(const void *object, const double *trained, nnl_stretch stretch, void *room,
-                           const nnl_gram *sum) {
+static double add_jacobian(const void *object, const double *trained, nnl_stretch stretch,
+                           void *room, const nnl_gram *sum) {
     const problem *self = object;
     const nnl_network *net = self->net;
     const scratch *work = room;
@@ -183,7 +186,8 @@ static double each_row(void *engine, double *trained, unsigned long long seed, n
     }
     nnl_permutation(self->order, data->rows, net->type->is_recurrent ? NULL : &(nnl_rng){seed});
     double squares = 0;
-    for (const nnl_stretch *stretch = data->stretches; stretch < data->stretches + data->n_stretches; stretch++) {
+    for (const nnl_stretch *stretch = data->stretches;
+         stretch < data->stretches + data->n_stretches; stretch++) {
         nnl_network_rest(net, self->work->network);
         for (size_t i = 0; i < stretch->count; i++) {
             const double own = differentiate_row(self, all_weights(net, trained, self->work),
@@ -213,7 +217,8 @@ nnl_objective nnl_network_objective(const nnl_network *net, const nnl_dataset *d
         .new_work = new_work,
         .errors = errors,
         .add_gradient = has_slopes ? add_gradient : NULL,
-        .add_jacobian = has_slopes && net->n_trained <= NNL_MOST_JACOBIAN_WEIGHTS ? add_jacobian : NULL,
+        .add_jacobian =
+            has_slopes && net->n_trained <= NNL_MOST_JACOBIAN_WEIGHTS ? add_jacobian : NULL,
     };
     nnl_objective objective = nnl_least_squares_objective(&least_squares, threads, arena);
     objective.each_row = has_slopes ? each_row : NULL;

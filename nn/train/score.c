@@ -8,7 +8,7 @@ nnl_score *nnl_score_new(const nnl_network *net, nnl_arena *arena) {
     const size_t n = net->n_outputs;
     const nnl_score score = {
         .rmses = NNL_NEW(arena, double, n),
-        .confusion = net->classifies ? NNL_NEW(arena, size_t, n *n) : NULL,
+        .confusion = net->classifies ? NNL_NEW(arena, size_t, n * n) : NULL,
         .outputs = NNL_NEW(arena, double, n *ROWS),
         .work = nnl_network_work(net, arena),
     };
@@ -27,7 +27,8 @@ static void add_row(const nnl_network *net, nnl_rows rows, size_t row, const nnl
     size_t truth = 0;
     size_t guess = 0;
     for (size_t i = 0; i < n; i++) {
-        const double error = (outputs[i * ROWS] - wanted[i][rows.first + row]) * targets->spreads[i];
+        const double error =
+            (outputs[i * ROWS] - wanted[i][rows.first + row]) * targets->spreads[i];
         score->rmses[i] += error * error;
         truth = wanted[i][rows.first + row] > wanted[truth][rows.first + row] ? i : truth;
         guess = outputs[i * ROWS] > outputs[guess * ROWS] ? i : guess;
@@ -47,7 +48,8 @@ void nnl_score_fill(const nnl_network *net, const nnl_dataset *data, const nnl_s
     }
     score->rows = nnl_dataset_scored_rows(data);
     score->accuracy = score->confusion ? 0 : NAN;
-    for (const nnl_stretch *stretch = data->stretches; stretch < data->stretches + data->n_stretches; stretch++) {
+    for (const nnl_stretch *stretch = data->stretches;
+         stretch < data->stretches + data->n_stretches; stretch++) {
         const size_t end = stretch->first + stretch->count;
         nnl_network_rest(net, score->work);
         for (size_t first = stretch->first; first < end; first += ROWS) {
@@ -62,7 +64,8 @@ void nnl_score_fill(const nnl_network *net, const nnl_dataset *data, const nnl_s
     }
     score->mse = 0;
     for (size_t i = 0; i < n; i++) {
-        score->mse += score->rmses[i] / (double)(score->rows * (net->type->is_unsupervised ? 1 : n));
+        score->mse +=
+            score->rmses[i] / (double)(score->rows * (net->type->is_unsupervised ? 1 : n));
         score->rmses[i] = sqrt(score->rmses[i] / (double)score->rows);
     }
     score->rmse = sqrt(score->mse);

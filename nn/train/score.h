@@ -6,8 +6,9 @@
 
 typedef struct {
     size_t rows;
-    double mse, rmse;  /* over all outputs; of an unsupervised network, its distance in scaled units */
-    double *rmses;     /* of each output */
+    double mse,
+        rmse;      /* over all outputs; of an unsupervised network, its distance in scaled units */
+    double *rmses; /* of each output */
     double accuracy;   /* the share of rows in the right class, or NaN */
     size_t *confusion; /* [true class * n_classes + predicted class], or NULL */
     double *outputs, *work;

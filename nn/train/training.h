@@ -27,7 +27,7 @@ const char *nnl_stop_sentence(nnl_stop stop);
 typedef struct nnl_watch_state nnl_watch_state;
 
 struct nnl_training {
-    const nnl_dataset *data;       /* scaled training rows; shuffled, unless the network is recurrent */
+    const nnl_dataset *data; /* scaled training rows; shuffled, unless the network is recurrent */
     const nnl_dataset *validation; /* or NULL */
     const nnl_scaling *input_scaling;
     size_t epochs; /* the limit, for schedules */

@@ -30,7 +30,7 @@ const char *nnl_stop_sentence(nnl_stop stop) {
 
 struct nnl_watch_state {
     nnl_watch_settings settings;
-    double unit;     /* of the data, for each of the loss's */
+    double unit;       /* of the data, for each of the loss's */
     bool has_one_unit; /* for all outputs */
     nnl_objective train, validation;
     nnl_score *exact;
@@ -44,7 +44,8 @@ void nnl_watch_attach(nnl_training *task, nnl_watch_settings settings) {
     const nnl_scaling *scaling = settings.target_scaling;
     *self = (nnl_watch_state){.settings = settings, .unit = 1, .has_one_unit = true, .stride = 1};
     if (scaling->count > 0) {
-        self->unit = sqrt(nnl_dot(scaling->count, scaling->spreads, scaling->spreads) / (double)scaling->count);
+        self->unit = sqrt(nnl_dot(scaling->count, scaling->spreads, scaling->spreads) /
+                          (double)scaling->count);
     }
     for (size_t i = 1; i < scaling->count; i++) {
         self->has_one_unit &= scaling->spreads[i] == scaling->spreads[0];
@@ -57,7 +58,8 @@ void nnl_watch_attach(nnl_training *task, nnl_watch_settings settings) {
 }
 
 /* The last point is always the latest; it stays only if it falls on the stride. */
-static void note(nnl_watch_state *self, double loss, double validation_loss, const double *weights) {
+static void note(nnl_watch_state *self, double loss, double validation_loss,
+                 const double *weights) {
     nnl_history *history = self->settings.history;
     const size_t n = weights ? self->settings.net->n_trained : 0;
     const size_t kept = n <= NNL_MOST_PATH_WEIGHTS ? n : 0;
@@ -69,7 +71,8 @@ static void note(nnl_watch_state *self, double loss, double validation_loss, con
         self->stride *= 2;
     }
     const size_t index = (self->n_calls++ + self->stride - 1) / self->stride;
-    const nnl_curve_point point = {history->epochs, self->unit * sqrt(loss), self->unit * sqrt(validation_loss)};
+    const nnl_curve_point point = {history->epochs, self->unit * sqrt(loss),
+                                   self->unit * sqrt(validation_loss)};
     history->curve[index] = point;
     history->n_points = index + 1;
     for (size_t j = 0; j < kept; j++) {
@@ -83,7 +86,8 @@ static void note(nnl_watch_state *self, double loss, double validation_loss, con
 /* All the weights: a learning rule may change those that no trainer would. */
 static double *gather(const nnl_watch_state *self, const double *trained, double *all) {
     const nnl_network *net = self->settings.net;
-    memcpy(all + net->n_trained, net->weights + net->n_trained, (net->n_weights - net->n_trained) * sizeof *all);
+    memcpy(all + net->n_trained, net->weights + net->n_trained,
+           (net->n_weights - net->n_trained) * sizeof *all);
     return memcpy(all, trained, net->n_trained * sizeof *all);
 }
 
@@ -121,7 +125,8 @@ static bool judge(const nnl_training *task, const double *weights, double loss) 
     nnl_watch_state *self = task->watch;
     const nnl_history *history = self->settings.history;
     loss = loss < 0 ? self->train.loss(self->train.self, weights) : loss;
-    const double held_back = task->validation ? self->validation.loss(self->validation.self, weights) : NAN;
+    const double held_back =
+        task->validation ? self->validation.loss(self->validation.self, weights) : NAN;
     const double score = task->validation ? held_back : loss;
     note(self, loss, held_back, weights);
     const bool is_there = reaches_goal(task, weights, loss);
@@ -130,8 +135,10 @@ static bool judge(const nnl_training *task, const double *weights, double loss) 
     }
     if (is_there) {
         nnl_training_stop(task, NNL_STOP_GOAL);
-    } else if (task->validation && isfinite(loss) && history->epochs - history->best_epoch >= self->settings.patience) {
-        nnl_training_stop(task, loss > 100 * nnl_max(self->first_loss, 1) ? NNL_STOP_DIVERGED : NNL_STOP_VALIDATION);
+    } else if (task->validation && isfinite(loss) &&
+               history->epochs - history->best_epoch >= self->settings.patience) {
+        nnl_training_stop(task, loss > 100 * nnl_max(self->first_loss, 1) ? NNL_STOP_DIVERGED
+                                                                          : NNL_STOP_VALIDATION);
     }
     return may_go_on(task, weights, loss);
 }

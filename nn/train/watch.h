@@ -18,7 +18,8 @@ typedef struct {
     size_t epochs, best_epoch;
     nnl_curve_point *curve; /* from epoch 0; thinned evenly to at most 2000 points */
     size_t n_points;
-    double *path; /* the weights at each point, of a network that has at most NNL_MOST_PATH_WEIGHTS */
+    double
+        *path; /* the weights at each point, of a network that has at most NNL_MOST_PATH_WEIGHTS */
     const char **remarks;
     size_t n_remarks;
 } nnl_history;
@@ -43,7 +44,8 @@ typedef struct {
 /* Sets task->watch and task->goal. */
 void nnl_watch_attach(nnl_training *task, nnl_watch_settings settings);
 
-/* Once the network has its size and first weights, which are epoch 0. False if it is done already. */
+/* Once the network has its size and first weights, which are epoch 0. False if it is done already.
+ */
 bool nnl_watch_begin(const nnl_training *task);
 
 /* Puts the best weights into the network. */

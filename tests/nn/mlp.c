@@ -4,7 +4,7 @@
 
 enum { WEIGHTS = 4 * 4 + 5 * 3 + 4 * 2, VALUES = 3 + 4 + 3 + 2 };
 static const size_t sizes[] = {3, 4, 3, 2};
-static const nnl_mlp net = {3, sizes};
+static const nnl_mlp net = {.n_layers = 3, .sizes = sizes};
 static const double mix[] = {0.7, -1.3};
 
 static double loss(const double *weights, double *values) {
@@ -23,7 +23,7 @@ static double central_difference(double *x, const double *weights, double *value
 }
 
 Test(mlp, one_hidden_unit_matches_its_formula) {
-    const nnl_mlp small = {2, (const size_t[]){2, 1, 1}};
+    const nnl_mlp small = {.n_layers = 2, .sizes = (const size_t[]){2, 1, 1}};
     const double weights[] = {0.5, -2, 0.1, 3, -1};
     double values[4] = {1, 0.2};
     ASSERT_NEAR(*nnl_mlp_forward(&small, weights, values), 3 * tanh(0.2) - 1, 1e-14);

@@ -20,7 +20,7 @@ Test(typed_plant, the_past_is_the_initial_state_and_the_operating_input) {
         test_run(typed("y[k+1] = 0.25*y + 0.25*y[k-2] + u[k-3]",
                        "  operating_point: {y: 4}\n  initial: {y: 8}\nreference: 0"),
                  "c");
-    cr_assert_eq(test_at(run, "y", 1), 0.25 * 8 + 0.25 * 8 + 2);
+    ASSERT_NEAR(test_at(run, "y", 1), 0.25 * 8 + 0.25 * 8 + 2, 1e-14);
 }
 
 Test(typed_plant, textbook_indices_and_the_sample_number) {
