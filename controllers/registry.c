@@ -4,6 +4,7 @@
     X(pid)                  \
     X(lqr)                  \
     X(state_feedback)       \
+    X(nn_mrac)              \
     X(equations)            \
     X(open_loop)
 

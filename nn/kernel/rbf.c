@@ -1,5 +1,7 @@
 #include "nn/kernel/rbf.h"
 
+#include "nn/kernel/padding.h"
+
 size_t nnl_rbf_units(const nnl_rbf_grid *grid) {
     size_t units = 1;
     for (size_t i = 0; i < grid->n_inputs; i++) {
@@ -51,4 +53,82 @@ nnl_real nnl_rbf_slope(const nnl_rbf_grid *grid, const nnl_real *x, const nnl_re
                  widths_from_centre(axis, unit / stride % axis->count, x[input]);
     }
     return slope / axis->width;
+}
+
+nnl_rbf_table nnl_rbf_table_of(nnl_rbf_grid grid) {
+    const size_t last = grid.axes[grid.n_inputs - 1].count;
+    return (nnl_rbf_table){grid, nnl_rbf_units(&grid) / last, nnl_padded(last)};
+}
+
+/* The columns' factors, the rows', and room for one more axis. */
+size_t nnl_rbf_factors_size(const nnl_rbf_table *table) {
+    return table->columns + 2 * nnl_padded(table->rows);
+}
+
+/* Zero in the padding. Far units are held above exp's slow path for underflow. */
+static inline void gaussians_along(const nnl_rbf_axis *axis, nnl_real x, nnl_real *factors) {
+    const int count = (int)axis->count;
+    const nnl_real sharpness = -1 / (2 * axis->width * axis->width);
+    const nnl_real spacing = axis->spacing;
+    const nnl_real offset = x - axis->first;
+    for (int first = 0; first < count; first += NNL_VECTOR_LENGTH, factors += NNL_VECTOR_LENGTH) {
+        NNL_SIMD
+        for (int j = 0; j < NNL_VECTOR_LENGTH; j++) {
+            const nnl_real centre = first + j;
+            const nnl_real distance = offset - centre * spacing;
+            const nnl_real height = exp(nnl_max(sharpness * distance * distance, -100));
+            factors[j] = height * nnl_clamp(count - centre, 0, 1);
+        }
+    }
+}
+
+NNL_CLONED void nnl_rbf_factorise(const nnl_rbf_table *table, const nnl_real *x,
+                                  nnl_real *factors) {
+    const nnl_rbf_axis *axes = table->grid.axes;
+    const size_t last = table->grid.n_inputs - 1;
+    nnl_real *rows = factors + table->columns;
+    nnl_real *spare = rows + nnl_padded(table->rows);
+    rows[0] = 1;
+    for (size_t i = 0; i <= last; i++) {
+        gaussians_along(&axes[i], x[i], i == last ? factors : i == 0 ? rows : spare);
+        if (i > 0 && i < last) {
+            const nnl_rbf_grid so_far = {i, axes};
+            const size_t count = axes[i].count;
+            for (size_t row = nnl_rbf_units(&so_far) * count; row-- > 0;) {
+                rows[row] = rows[row / count] * spare[row % count];
+            }
+        }
+    }
+}
+
+nnl_real nnl_rbf_energy(const nnl_rbf_table *table, const nnl_real *factors) {
+    const nnl_real *rows = factors + table->columns;
+    return nnl_dot(table->columns, factors, factors) * nnl_dot(table->rows, rows, rows);
+}
+
+NNL_CLONED nnl_real nnl_rbf_read_and_learn(const nnl_rbf_table *table,
+                                           const nnl_real *restrict factors,
+                                           nnl_real *restrict weights, nnl_real keep,
+                                           nnl_real step) {
+    const size_t n_rows = table->rows;
+    const size_t n_columns = table->columns;
+    const nnl_real *rows = factors + n_columns;
+    nnl_real totals[NNL_VECTOR_LENGTH] = {0};
+    for (size_t first = 0; first < n_columns; first += NNL_VECTOR_LENGTH) {
+        const nnl_real *columns = factors + first;
+        nnl_real sums[NNL_VECTOR_LENGTH] = {0};
+        for (size_t row = 0; row < n_rows; row++, weights += NNL_VECTOR_LENGTH) {
+            NNL_INDEPENDENT
+            for (size_t j = 0; j < NNL_VECTOR_LENGTH; j++) {
+                sums[j] += weights[j] * rows[row];
+                weights[j] = keep * weights[j] + step * columns[j] * rows[row];
+            }
+        }
+        NNL_INDEPENDENT
+        for (size_t j = 0; j < NNL_VECTOR_LENGTH; j++) {
+            totals[j] += sums[j] * columns[j];
+        }
+    }
+    return ((totals[0] + totals[1]) + (totals[2] + totals[3])) +
+           ((totals[4] + totals[5]) + (totals[6] + totals[7]));
 }

@@ -27,4 +27,24 @@ void nnl_rbf_activate(const nnl_rbf_grid *grid, const nnl_real *x, nnl_real *wor
 nnl_real nnl_rbf_slope(const nnl_rbf_grid *grid, const nnl_real *x, const nnl_real *phi,
                        const nnl_real *weights, size_t input);
 
+/* For learning on line, phi need never be formed: it is the outer product of a factor for each row
+ * (all axes but the last) and one for each column (the last axis). Rows of weights are padded with
+ * zeros to whole vectors. */
+typedef struct {
+    nnl_rbf_grid grid;
+    size_t rows, columns;
+} nnl_rbf_table;
+
+nnl_rbf_table nnl_rbf_table_of(nnl_rbf_grid grid);
+size_t nnl_rbf_factors_size(const nnl_rbf_table *table);
+
+void nnl_rbf_factorise(const nnl_rbf_table *table, const nnl_real *x, nnl_real *factors);
+
+/* phi . phi */
+nnl_real nnl_rbf_energy(const nnl_rbf_table *table, const nnl_real *factors);
+
+/* Returns weights . phi, and in the same pass moves the weights to keep * weights + step * phi. */
+nnl_real nnl_rbf_read_and_learn(const nnl_rbf_table *table, const nnl_real *factors,
+                                nnl_real *weights, nnl_real keep, nnl_real step);
+
 #endif

@@ -1,0 +1,199 @@
+/* Model-reference adaptive control with a network: its keys, and the packing of a form into the
+ * constants of step/mrac.h. */
+#include "controllers/nn_mrac/algebra.h"
+#include "controllers/nn_mrac/form.h"
+#include "controllers/step/state_feedback.h"
+#include "core/text.h"
+#include "nn/kernel/padding.h"
+
+static const char *const hedging_choices[] = {"auto", "true", "false", NULL};
+
+static const nnl_param params[] = {
+    NNL_NODE(nnl_mrac_settings, baseline, 0,
+             "An lqr or state_feedback, whose nominal loop is then the model"),
+    NNL_NODE(nnl_mrac_settings, network, 0,
+             "{type: rbf, grid, range, width} or {type: mlp, hidden, range}; default rbf"),
+    NNL_VECTOR(nnl_mrac_settings, feedback, 0, NNL_POSITIVE,
+               "Gains on the error and its derivatives, for the textbook inversion form"),
+    NNL_REAL(nnl_mrac_settings, input_gain, NNL_AUTO, NNL_ANY, NULL, "b in y^(n) = b u + ..."),
+    NNL_REAL(nnl_mrac_settings, rate, NNL_AUTO, NNL_NONNEGATIVE, NULL,
+             "With feedback, the Lyapunov update's gain; otherwise 1 / the learning time"),
+    NNL_REAL(nnl_mrac_settings, sigma, NNL_AUTO, NNL_NONNEGATIVE, NULL,
+             "The weights' leak per unit of time; times rate if feedback and rate are given"),
+    NNL_REAL(nnl_mrac_settings, e_modification, NNL_AUTO, NNL_NONNEGATIVE, NULL,
+             "The share of the weights that leaks while the network moves by its usual size"),
+    NNL_REAL(nnl_mrac_settings, projection, INFINITY, NNL_POSITIVE_OR_INFINITE, NULL,
+             "The largest norm of the weights, as in the signal weight_norm"),
+    NNL_REAL(nnl_mrac_settings, dead_zone, 0, NNL_NONNEGATIVE, NULL,
+             "Learning rests while the outputs are closer to the model than this"),
+    NNL_CHOICE(nnl_mrac_settings, hedging, hedging_choices,
+               "Hides the actuator's limits from learning; auto is true but for the plain law"),
+    {0},
+};
+
+static nnl_status check(const nnl_mrac_settings *given, const nnl_design *task, nnl_error *err) {
+    const bool is_single = task->layout->n_inputs == 1 && task->layout->n_outputs == 1;
+    const bool inverts = given->feedback.count > 0;
+    if (inverts && given->baseline) {
+        return NNL_FAIL(err, nnl_node_where(task->node, "feedback"),
+                        "feedback and baseline both set the feedback; keep one");
+    }
+    if (!is_single && (inverts || !isnan(given->input_gain))) {
+        return NNL_FAIL(err, nnl_node_where(task->node, inverts ? "feedback" : "input_gain"),
+                        "feedback and input_gain are for one input and one output; leave them "
+                        "out, or give a baseline");
+    }
+    if (given->input_gain == 0) {
+        return NNL_FAIL(err, nnl_node_where(task->node, "input_gain"),
+                        "input_gain cannot be 0; leave it out to take the nominal plant's");
+    }
+    for (size_t i = 0; i < task->layout->n_outputs; i++) {
+        if (!task->rig->sensors[task->layout->outputs[i]].measured) {
+            return NNL_FAIL(err, task->node->at,
+                            "nn_mrac needs '%s', which is not measured; add it to sensor.measured",
+                            nnl_layout_output(task->layout, i)->name);
+        }
+    }
+    return NNL_OK;
+}
+
+static nnl_status design_baseline(const nnl_node *node, const nnl_design *task, nnl_matrix *gain,
+                                  nnl_error *err) {
+    const nnl_node *type = node->kind == NNL_MAP ? nnl_node_get(node, "type") : node;
+    if (nnl_node_is(type, NNL_SCALAR) && !nnl_same_word(type->text, "lqr") &&
+        !nnl_same_word(type->text, "state_feedback")) {
+        return NNL_FAIL(err, type->at,
+                        "baseline must be an lqr or a state_feedback, as in {type: lqr, r: 0.1}");
+    }
+    nnl_controller baseline;
+    NNL_TRY(nnl_controller_design(node, task->rig, &baseline, task->arena, err));
+    const nnl_state_feedback *law = baseline.constants;
+    const size_t n = task->layout->n_states;
+    *gain = (nnl_matrix){law->n_inputs, n, NNL_COPY(task->arena, double, law->gain, law->n_inputs * n)};
+    for (size_t i = 0; i < baseline.n_notes; i++) {
+        nnl_design_note(task, nnl_format(task->arena, "baseline %s", baseline.notes[i]));
+    }
+    return NNL_OK;
+}
+
+/* Leaves out the last columns where they are zero. */
+static nnl_mrac_map pack(nnl_matrix matrix, nnl_arena *arena) {
+    size_t columns = matrix.columns;
+    while (columns > 0 && nnl_matrix_size(COLUMNS(matrix, columns - 1, 1)) == 0) {
+        columns--;
+    }
+    double *values = NNL_NEW(arena, double, nnl_padded(matrix.rows) * columns);
+    for (size_t i = 0; i < matrix.rows; i++) {
+        const size_t within = i % NNL_VECTOR_LENGTH;
+        for (size_t j = 0; j < columns; j++) {
+            values[(i - within) * columns + j * NNL_VECTOR_LENGTH + within] = nnl_row(matrix, i)[j];
+        }
+    }
+    return (nnl_mrac_map){matrix.rows, columns, values};
+}
+
+/* An output and its set point stay near the model, and any other angle near the centre. */
+static void list_angles(const nnl_mrac_form *form, const nnl_mrac_plant *plant, nnl_mrac *law) {
+    const nnl_layout *layout = plant->task->layout;
+    nnl_arena *arena = plant->task->arena;
+    nnl_mrac_angle *angles = NULL;
+    for (size_t place = form->at.measured; place < form->at.setpoints; place++) {
+        const size_t signal = form->signals[place - form->at.measured];
+        const size_t output = nnl_layout_output_of(layout, signal);
+        if (!layout->signals[signal].is_angle) {
+            continue;
+        }
+        double *centre = ZEROS(1, form->at.size).values;
+        centre[0] = plant->centre.signals[signal];
+        if (output == NNL_NONE) {
+            *NNL_PUSH(arena, nnl_mrac_angle, angles, law->n_angles) =
+                (nnl_mrac_angle){place, centre, centre};
+            continue;
+        }
+        const double *itself = nnl_mrac_pick(form, place, 1, NULL, arena).values;
+        const double *model = nnl_row(form->model, output);
+        *NNL_PUSH(arena, nnl_mrac_angle, angles, law->n_angles) =
+            (nnl_mrac_angle){place, centre, model};
+        *NNL_PUSH(arena, nnl_mrac_angle, angles, law->n_angles) =
+            (nnl_mrac_angle){form->at.setpoints + output, itself, model};
+    }
+    law->angles = angles;
+}
+
+static void name_signals(const nnl_design *task) {
+    const nnl_layout *layout = task->layout;
+    for (size_t i = 0; i < layout->n_inputs; i++) {
+        nnl_design_signal(task, nnl_format(task->arena, "%s_network", layout->inputs[i].name),
+                          layout->inputs[i].unit);
+    }
+    for (size_t i = 0; i < layout->n_outputs; i++) {
+        nnl_design_signal(task, nnl_design_name_for(task, "model_error", i),
+                          nnl_layout_output(layout, i)->unit);
+    }
+    nnl_design_signal(task, "weight_norm", NULL);
+}
+
+static nnl_status finish(const nnl_mrac_settings *given, const nnl_mrac_plant *plant,
+                         const nnl_mrac_form *form, nnl_error *err) {
+    const nnl_design *task = plant->task;
+    const nnl_layout *layout = task->layout;
+    nnl_arena *arena = task->arena;
+    nnl_mrac *law = NNL_NEW(arena, nnl_mrac, 1);
+    *law = (nnl_mrac){.at = form->at, .n_inputs = layout->n_inputs, .n_outputs = layout->n_outputs};
+    nnl_matrix inputs;
+    NNL_TRY(nnl_mrac_network_design(given, task, form, &law->network, &inputs, err));
+    for (size_t i = 0, slot = 0; i < form->at.setpoints - form->at.measured; i++) {
+        NNL_TRY(nnl_design_read(task, form->signals[i], &slot, err));
+    }
+    const size_t n_channels = law->network.n_channels;
+    const nnl_matrix direct = SCALED(1, form->command);
+    nnl_matrix_place(direct, 0, form->at.network, ZEROS(direct.rows, n_channels));
+    nnl_matrix terms = ABOVE(ABOVE(direct, form->steps), inputs);
+    for (size_t i = 0; i < layout->n_outputs; i++) {
+        const size_t place = nnl_mrac_place_of(form, layout->outputs[i]);
+        terms = ABOVE(terms,
+                      MINUS(ROWS(form->model, i, 1), nnl_mrac_pick(form, place, 1, NULL, arena)));
+    }
+    law->terms = pack(terms, arena);
+    law->start = pack(form->start, arena);
+    law->next = pack(form->next, arena);
+    law->cancel = COLUMNS(form->command, form->at.network, n_channels).values;
+    list_angles(form, plant, law);
+    law->terms_offset = nnl_padded(form->at.size);
+    law->network_offset =
+        law->terms_offset + nnl_padded(terms.rows > form->next.rows ? terms.rows : form->next.rows);
+
+    nnl_controller *made = task->made;
+    made->law = &nnl_mrac_law;
+    made->constants = law;
+    made->memory_size = sizeof(nnl_real) * (law->network_offset + law->network.work_size +
+                                            n_channels * law->network.n_weights);
+    made->takes_reference |= !given->baseline;
+    made->uses_plant_model = !form->is_plain;
+    made->has_feedforward = true;
+    made->learns = given->rate != 0;
+    name_signals(task);
+    return NNL_OK;
+}
+
+static nnl_status design(const void *config, const nnl_design *task, nnl_error *err) {
+    const nnl_mrac_settings *given = config;
+    nnl_matrix baseline_gain = {0};
+    nnl_mrac_plant plant;
+    nnl_mrac_form form;
+    NNL_TRY(check(given, task, err));
+    if (given->baseline) {
+        NNL_TRY(design_baseline(given->baseline, task, &baseline_gain, err));
+    }
+    NNL_TRY(nnl_mrac_plant_read(task, given->baseline != NULL, given->input_gain, &plant, err));
+    NNL_TRY(given->feedback.count > 0
+                ? nnl_mrac_inversion_form(given, &plant, &form, err)
+                : nnl_mrac_state_form(given, &plant, baseline_gain, &form, err));
+    return finish(given, &plant, &form, err);
+}
+
+const nnl_controller_type nnl_controller_nn_mrac = {
+    .info = {"nn_mrac", "Model-reference adaptive control: a network learns what the model lacks",
+             params, sizeof(nnl_mrac_settings)},
+    .design = design,
+};
