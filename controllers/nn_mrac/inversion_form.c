@@ -178,8 +178,8 @@ nnl_status nnl_mrac_inversion_form(const nnl_mrac_settings *given, const nnl_mra
         const nnl_matrix withheld =
             MINUS(form->command, nnl_mrac_pick(form, form->at.applied, 1, NULL, arena));
         form->start = ABOVE(form->start, ZEROS(n, form->at.size));
-        form->next = ABOVE(form->next,
-                           PLUS(TIMES(sampled.a, hedge), TIMES(sampled.b, SCALED(b, withheld))));
+        form->next =
+            ABOVE(form->next, PLUS(TIMES(sampled.a, hedge), TIMES(sampled.b, SCALED(b, withheld))));
         e = MINUS(e, hedge);
     }
     const double speed = pow(k.values[0], 1 / (double)n);

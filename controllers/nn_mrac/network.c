@@ -73,8 +73,9 @@ static nnl_status design_grid(const settings *given, const nnl_node *node, size_
     nnl_rbf_axis *axes = NNL_NEW(arena, nnl_rbf_axis, n_axes);
     double units = 1;
     for (size_t i = 0; i < n_axes; i++) {
-        const double count = given->grid.count ? given->grid.values[i % given->grid.count]
-                                               : usual_counts[n_axes < MOST_AXES ? n_axes : MOST_AXES];
+        const double count = given->grid.count
+                                 ? given->grid.values[i % given->grid.count]
+                                 : usual_counts[n_axes < MOST_AXES ? n_axes : MOST_AXES];
         units *= count;
         if (count != floor(count) || units > MOST_UNITS) {
             return NNL_FAIL(err, nnl_node_where(node, "grid"),
@@ -108,7 +109,8 @@ static nnl_status choose_remedies(const nnl_mrac_settings *given, const nnl_desi
                                   nnl_error *err) {
     const double sigma = isnan(given->sigma) ? 0 : given->sigma;
     const double usual = form->is_plain ? 0 : USUAL_E_MODIFICATION;
-    network->keep = 1 - task->rig->sample_time * sigma * (network->is_normalised ? 1 : form->plain_rate);
+    network->keep =
+        1 - task->rig->sample_time * sigma * (network->is_normalised ? 1 : form->plain_rate);
     network->e_modification =
         (isnan(given->e_modification) ? usual : given->e_modification) / form->network_unit;
     network->dead_zone = given->dead_zone;
@@ -150,8 +152,8 @@ nnl_status nnl_mrac_network_design(const nnl_mrac_settings *given, const nnl_des
     } else {
         NNL_TRY(design_grid(&shape, given->network, n_axes, features, network, arena, err));
     }
-    network->n_weights =
-        nnl_padded(network->n_unit_weights + (network->has_linear_part ? network->n_inputs + 1 : 0));
+    network->n_weights = nnl_padded(network->n_unit_weights +
+                                    (network->has_linear_part ? network->n_inputs + 1 : 0));
 
     *inputs = ZEROS(0, form->at.size);
     const char *ranges = NULL;
@@ -166,7 +168,8 @@ nnl_status nnl_mrac_network_design(const nnl_mrac_settings *given, const nnl_des
                                          feature->middle + feature->half_width));
         }
     }
-    const size_t units = network->has_hidden_layer ? shape.hidden : nnl_rbf_units(&network->rbf.grid);
+    const size_t units =
+        network->has_hidden_layer ? shape.hidden : nnl_rbf_units(&network->rbf.grid);
     nnl_design_note(task,
                     nnl_format(arena, "%s of %zu units over %s", typed.type->name, units, ranges));
     return choose_remedies(given, task, form, network, err);

@@ -69,7 +69,8 @@ static nnl_status design_baseline(const nnl_node *node, const nnl_design *task, 
     NNL_TRY(nnl_controller_design(node, task->rig, &baseline, task->arena, err));
     const nnl_state_feedback *law = baseline.constants;
     const size_t n = task->layout->n_states;
-    *gain = (nnl_matrix){law->n_inputs, n, NNL_COPY(task->arena, double, law->gain, law->n_inputs * n)};
+    *gain =
+        (nnl_matrix){law->n_inputs, n, NNL_COPY(task->arena, double, law->gain, law->n_inputs *n)};
     for (size_t i = 0; i < baseline.n_notes; i++) {
         nnl_design_note(task, nnl_format(task->arena, "baseline %s", baseline.notes[i]));
     }

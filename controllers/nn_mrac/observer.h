@@ -8,8 +8,8 @@
 /* With d the network's outputs:  x+ = A x + B u + push d,  signals = c x + offset d. */
 typedef struct {
     size_t *signals, n_signals;
-    double *units;     /* of the signals */
-    size_t *channels;  /* each is an input, or n_inputs + an index into `signals` */
+    double *units;    /* of the signals */
+    size_t *channels; /* each is an input, or n_inputs + an index into `signals` */
     nnl_matrix c, push, offset;
     nnl_matrix output_offset; /* the same as `offset`, for the outputs */
 } nnl_mrac_observer;

@@ -12,7 +12,7 @@
 #include "controllers/nn_mrac/target.h"
 #include "core/text.h"
 
-#define LADDER 1.3        /* between the horizons that are tried */
+#define LADDER 1.3          /* between the horizons that are tried */
 #define MOST_ACTIVITY 0.008 /* of the input's usual move */
 
 typedef struct {
@@ -113,8 +113,9 @@ static void add_feature(nnl_mrac_form *form, const char *name, nnl_matrix deviat
     }
 }
 
-/* The measured states or, in place of those that are not, the outputs and their estimated rates;
- * then the target's inputs, through which a wrong input gain is learned. */
+/* The target's states or, for those that are not measured, its outputs and their rates; then its
+ * inputs, through which a wrong input gain is learned. Slopes learned over the plant's own states
+ * would add feedback that the design has not checked. */
 static void choose_features(const nnl_mrac_plant *plant, const nnl_mrac_target *target,
                             nnl_matrix ut, nnl_mrac_form *form) {
     const nnl_design *task = plant->task;
@@ -127,6 +128,7 @@ static void choose_features(const nnl_mrac_plant *plant, const nnl_mrac_target *
             (plant->middle[i] - plant->centre.signals[layout->outputs[i]]) / plant->y_unit[i];
     }
     const double *x_middle = TIMES(target->x_rest, middle).values;
+    const nnl_matrix xt = nnl_mrac_pick(form, NNL_MRAC_STATES + n, n, NULL, arena);
     bool lacks_states = false;
     for (size_t i = 0; i < layout->n_states; i++) {
         if (!nnl_mrac_is_measured(task, i)) {
@@ -137,7 +139,7 @@ static void choose_features(const nnl_mrac_plant *plant, const nnl_mrac_target *
         const double half =
             fmax(target->state_peaks[i] - 0.4 * nnl_matrix_size(ROWS(target->x_rest, i, 1)),
                  20 * nnl_mrac_plant_noise(plant, i) / unit);
-        add_feature(form, layout->signals[i].name, nnl_mrac_deviation(form, plant, i),
+        add_feature(form, layout->signals[i].name, SCALED(unit, ROWS(xt, i, 1)),
                     plant->centre.signals[i],
                     (nnl_range){unit * (x_middle[i] - half), unit * (x_middle[i] + half)}, arena);
     }
@@ -147,18 +149,19 @@ static void choose_features(const nnl_mrac_plant *plant, const nnl_mrac_target *
         const double unit = plant->y_unit[i];
         if (signal >= layout->n_states) {
             add_feature(
-                form, name, nnl_mrac_deviation(form, plant, signal), plant->centre.signals[signal],
+                form, name, TIMES(nnl_mrac_signal_row(plant, signal), xt),
+                plant->centre.signals[signal],
                 (nnl_range){unit * (middle.values[i] - 0.6), unit * (middle.values[i] + 0.6)},
                 arena);
         }
         if (plant->degree > 1 && !layout->discrete) {
-            const nnl_matrix slope = SCALED(unit, TIMES(ROWS(plant->scaled.c, i, 1), plant->scaled.a));
+            const nnl_matrix slope =
+                SCALED(unit, TIMES(ROWS(plant->scaled.c, i, 1), plant->scaled.a));
             const double half =
                 unit / (task->rig->sample_time * fmax(target->horizon, plant->model_horizon));
             add_feature(form, nnl_format(arena, "%s'", name),
-                        TIMES(BESIDE(slope, ZEROS(1, n - slope.columns)),
-                              nnl_mrac_pick(form, NNL_MRAC_STATES, n, NULL, arena)),
-                        0, (nnl_range){-half, half}, arena);
+                        TIMES(BESIDE(slope, ZEROS(1, n - slope.columns)), xt), 0,
+                        (nnl_range){-half, half}, arena);
         }
     }
     form->n_state_features = form->n_features;
@@ -220,7 +223,7 @@ static double cost_of(const candidate *self, demands asked) {
     nnl_mrac_form form = blank_form(self, plant->sampled.a.rows);
     write_feedback(self, ZEROS(self->gain.rows, form.at.size), &form);
     if (!nnl_mrac_is_stable(&form, plant, 1.3 * asked.highest_gain) ||
-        !nnl_mrac_is_stable(&form, plant, asked.lowest_gain / 1.1)) {
+        !nnl_mrac_is_stable(&form, plant, asked.lowest_gain / 1.25)) {
         return INFINITY;
     }
     const nnl_mrac_score nominal = nnl_mrac_score_at(&form, plant, 1);
@@ -241,7 +244,10 @@ static bool suits_actuators(const nnl_mrac_plant *plant, double horizon) {
 }
 
 static double shortest_horizon(const nnl_mrac_plant *plant) {
-    return fmax(1, fmax(plant->model_horizon / 12, plant->delay / 3));
+    /* With no model to set the pace, a long chain's inner states would leave the linear range. */
+    const bool is_unpaced = plant->model_horizon == 0 && plant->degree > 2;
+    const double pace = is_unpaced ? plant->longest / 400 : plant->model_horizon / 12;
+    return fmax(1, fmax(pace, plant->delay / 3));
 }
 
 /* For each ratio of the two horizons, the quickest pair that meets the demands; then the best. */
@@ -307,16 +313,17 @@ static void note_design(const candidate *best, const nnl_mrac_target *target, de
         nnl_design_note(task, nnl_format(task->arena, "%s; LQR feedback of time scale %.3g", model,
                                          best->horizon * period));
     }
-    nnl_design_note(task, nnl_format(task->arena,
-                                     "rate %.3g; the linearised loop is stable with %.2g to %.2g "
-                                     "times the nominal input gain",
-                                     best->given->rate == 0 ? 0 : 1 / (best->learning_horizon * period),
-                                     met.lowest_gain, met.highest_gain));
+    nnl_design_note(task,
+                    nnl_format(task->arena,
+                               "rate %.3g; the linearised loop is stable with %.2g to %.2g "
+                               "times the nominal input gain",
+                               best->given->rate == 0 ? 0 : 1 / (best->learning_horizon * period),
+                               met.lowest_gain, met.highest_gain));
 }
 
 nnl_status nnl_mrac_state_form(const nnl_mrac_settings *given, const nnl_mrac_plant *plant,
                                nnl_matrix baseline_gain, nnl_mrac_form *form, nnl_error *err) {
-    static const demands tiers[] = {{1 / 3.0, 3, 1}, {1 / 3.0, 3, 4}, {0.5, 2, 1},   {0.5, 2, 4},
+    static const demands tiers[] = {{1 / 3.0, 3, 1}, {1 / 3.0, 3, 4}, {0.5, 2, 1},     {0.5, 2, 4},
                                     {0.7, 1.3, 4},   {0.7, 1.3, 50},  {1, 1, INFINITY}};
     const nnl_design *task = plant->task;
     nnl_arena *arena = task->arena;
@@ -338,7 +345,10 @@ nnl_status nnl_mrac_state_form(const nnl_mrac_settings *given, const nnl_mrac_pl
     demands asked = {0};
     for (size_t i = 0; i < NNL_COUNT(tiers) && best.cost == INFINITY; i++) {
         asked = tiers[i];
-        asked.activity *= allowed_activity(plant, &target);
+        /* A baseline's plant, or one that undershoots, takes more than its gentle target suggests.
+         */
+        const bool is_hard = chain.has_baseline || target.undershoot > 0.02;
+        asked.activity *= (is_hard ? 5 : 1) * allowed_activity(plant, &target);
         search(chain, asked, &best);
         if (all.observer.n_signals > chain.observer.n_signals) {
             search(all, asked, &best);
