@@ -223,7 +223,7 @@ static double cost_of(const candidate *self, demands asked) {
     nnl_mrac_form form = blank_form(self, plant->sampled.a.rows);
     write_feedback(self, ZEROS(self->gain.rows, form.at.size), &form);
     if (!nnl_mrac_is_stable(&form, plant, 1.3 * asked.highest_gain) ||
-        !nnl_mrac_is_stable(&form, plant, asked.lowest_gain / 1.25)) {
+        !nnl_mrac_is_stable(&form, plant, asked.lowest_gain / (self->has_baseline ? 1.25 : 1.1))) {
         return INFINITY;
     }
     const nnl_mrac_score nominal = nnl_mrac_score_at(&form, plant, 1);
@@ -246,7 +246,7 @@ static bool suits_actuators(const nnl_mrac_plant *plant, double horizon) {
 static double shortest_horizon(const nnl_mrac_plant *plant) {
     /* With no model to set the pace, a long chain's inner states would leave the linear range. */
     const bool is_unpaced = plant->model_horizon == 0 && plant->degree > 2;
-    const double pace = is_unpaced ? plant->longest / 400 : plant->model_horizon / 12;
+    const double pace = is_unpaced ? plant->longest / 150 : plant->model_horizon / 12;
     return fmax(1, fmax(pace, plant->delay / 3));
 }
 
