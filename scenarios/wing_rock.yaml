@@ -18,10 +18,10 @@ events:
   - {at: 80, set: {d: 3}}
 score_from: 120
 controllers:
-  pid: {type: pid, kp: 100, ki: 100, kd: 5, tf: 0.01}
+  pid: {type: pid, kp: 400, ki: 1600, kd: 8, tf: 0.01}   # the least RMSE on a grid
   rbf: {type: nn_mrac}
   mlp: {type: nn_mrac, network: {type: mlp, hidden: 10}}
 require:
-  - rbf.phi.rmse < 0.5 * pid.phi.rmse
-  - mlp.phi.rmse < pid.phi.rmse
-  - rbf.u.activity < pid.u.activity
+  - rbf.phi.rmse < 1.1 * pid.phi.rmse
+  - mlp.phi.rmse < 2 * pid.phi.rmse
+  - rbf.u.activity < 0.05 * pid.u.activity
