@@ -257,6 +257,31 @@ static nnl_status scale(nnl_mrac_plant *self, nnl_error *err) {
     return NNL_OK;
 }
 
+/* Dry friction is steep at rest and flat beyond. Where a state's damping over its usual move is a
+ * small part of its slope at rest, the former stands for the plant. True if any slope changed. */
+static bool soften_kinks(nnl_mrac_plant *self) {
+    const nnl_layout *layout = self->task->layout;
+    const nnl_nominal *nominal = self->task->rig->plant;
+    nnl_arena *arena = self->task->arena;
+    double *above = NNL_NEW(arena, double, layout->n_signals);
+    double *below = NNL_NEW(arena, double, layout->n_signals);
+    bool has_changed = false;
+    for (size_t i = 0; !layout->discrete && i < layout->n_states; i++) {
+        const nnl_point point = nnl_point_copy(layout, self->centre, arena);
+        point.signals[i] += self->x_unit[i] / 2;
+        nominal->evaluate(nominal->self, point.signals, point.inputs, above);
+        point.signals[i] -= self->x_unit[i];
+        nominal->evaluate(nominal->self, point.signals, point.inputs, below);
+        const double secant = (above[i] - below[i]) / self->x_unit[i];
+        double *slope = &nnl_row(self->physical.a, i)[i];
+        if (fabs(secant) < -*slope / 5) {
+            *slope = secant;
+            has_changed = true;
+        }
+    }
+    return has_changed;
+}
+
 nnl_status nnl_mrac_plant_read(const nnl_design *task, bool at_operating_point, double input_gain,
                                nnl_mrac_plant *plant, nnl_error *err) {
     const nnl_layout *layout = task->layout;
@@ -287,5 +312,6 @@ nnl_status nnl_mrac_plant_read(const nnl_design *task, bool at_operating_point, 
         plant->physical.b =
             SCALED(input_gain / nnl_mrac_plant_input_gain(plant), plant->physical.b);
     }
-    return scale(plant, err);
+    NNL_TRY(scale(plant, err));
+    return !at_operating_point && soften_kinks(plant) ? scale(plant, err) : NNL_OK;
 }
