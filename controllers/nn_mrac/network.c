@@ -4,7 +4,7 @@
 #include "core/text.h"
 #include "nn/kernel/padding.h"
 
-enum { MOST_UNITS = 100000, MOST_AXES = 4 };
+enum { MOST_UNITS = 100000, MOST_AXES = 4, N_TYPES = 2 };
 #define USUAL_E_MODIFICATION 0.002
 
 typedef struct {
@@ -31,8 +31,8 @@ static const nnl_param mlp_params[] = {
 };
 static const nnl_type_info rbf = {"rbf", "Gaussians on a grid", rbf_params, sizeof(settings)};
 static const nnl_type_info mlp = {"mlp", "One hidden layer", mlp_params, sizeof(settings)};
-static const nnl_type_info *const types[] = {&rbf, &mlp};
-static const nnl_registry registry = {"network", types, NNL_COUNT(types), common};
+static const nnl_type_info *const types[N_TYPES] = {&rbf, &mlp};
+static const nnl_registry registry = {"network", types, N_TYPES, common};
 
 static const char *names_of(const nnl_mrac_feature *features, size_t count, nnl_arena *arena) {
     const char *list = NULL;

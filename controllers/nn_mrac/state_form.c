@@ -250,6 +250,11 @@ static double shortest_horizon(const nnl_mrac_plant *plant) {
     return fmax(1, fmax(pace, plant->delay / 3));
 }
 
+static double learning_horizon(const candidate *self, double ratio) {
+    const double rate = self->given->rate * self->plant->task->rig->sample_time;
+    return nnl_clamp(rate > 0 ? 1 / rate : ratio * self->horizon, 1, self->plant->longest);
+}
+
 /* For each ratio of the two horizons, the quickest pair that meets the demands; then the best. */
 static void search(candidate trial, demands asked, candidate *best) {
     static const double ratios[] = {1, 0.5, 0.25, 2, 4};
@@ -265,13 +270,10 @@ static void search(candidate trial, demands asked, candidate *best) {
         if (trial.has_baseline || suits_actuators(plant, trial.horizon)) {
             trial.gain = trial.has_baseline ? trial.gain : nnl_mrac_regulator(plant, trial.horizon);
             for (size_t i = 0; i < n_ratios; i++) {
-                trial.learning_horizon =
-                    fmax(1, rate > 0 ? 1 / (rate * plant->task->rig->sample_time)
-                                     : ratios[i] * trial.horizon);
                 if (is_done[i]) {
                     continue;
                 }
-                trial.learning_horizon = fmin(trial.learning_horizon, plant->longest);
+                trial.learning_horizon = learning_horizon(&trial, ratios[i]);
                 trial.observer_gain =
                     nnl_mrac_observer_gain(&trial.observer, plant, trial.learning_horizon);
                 trial.cost = cost_of(&trial, asked);
@@ -341,7 +343,7 @@ nnl_status nnl_mrac_state_form(const nnl_mrac_settings *given, const nnl_mrac_pl
     nnl_mrac_target target = chain.has_baseline
                                  ? nnl_mrac_target_under(plant, chain.gain)
                                  : nnl_mrac_target_design(plant, fmax(2, shortest_horizon(plant)));
-    candidate best = {.cost = INFINITY};
+    candidate best = {given, plant, .cost = INFINITY};
     demands asked = {0};
     for (size_t i = 0; i < NNL_COUNT(tiers) && best.cost == INFINITY; i++) {
         asked = tiers[i];

@@ -136,8 +136,9 @@ nnl_mrac_target nnl_mrac_target_design(const nnl_mrac_plant *plant, double horiz
     nnl_mrac_target self = assemble(plant, true, &error);
     /* A reference model that asks too much of the actuator is still followed as far as it can. */
     const double slowest = plant->model_horizon > 0 ? plant->model_horizon / 3 : plant->longest / 8;
-    for (self.horizon = horizon;; self.horizon *= 1.25) {
+    for (int rung = 0;; rung++) {
         const nnl_mrac_target last = self;
+        self.horizon = horizon * pow(1.25, rung);
         self.gain = gain_for(plant, self.a, self.b, error, self.horizon);
         if (last.input_peaks && !nnl_matrix_is_finite(self.gain)) {
             return last;

@@ -32,3 +32,23 @@ Test(nn_mrac, refuses_feedback_of_the_wrong_order) {
                                  "controllers: {c: {type: nn_mrac, feedback: [1]}}"),
                     "feedback needs 2 numbers");
 }
+
+static const test_trace *loaded_arm(const char *keys) {
+    return test_run(TEST_FORMAT("sample_time: 0.01\nduration: 10\nplant: {type: arm}\n"
+                                "reference: 0.5\nreference_model: {num: [9], den: [1, 6, 9]}\n"
+                                "disturbance: 3\ncontrollers: {c: {type: nn_mrac, %s}}",
+                                keys),
+                    "c");
+}
+
+Test(nn_mrac, leaves_no_offset_under_a_load) {
+    ASSERT_NEAR(test_at(loaded_arm("network: rbf"), "q", 10), 0.5, 1e-6);
+}
+
+Test(nn_mrac, projection_bounds_the_weights) {
+    ASSERT_NEAR(test_at(loaded_arm("projection: 0.01"), "weight_norm", 10), 0.01, 1e-12);
+}
+
+Test(nn_mrac, nothing_is_learned_inside_the_dead_zone) {
+    cr_assert_eq(test_at(loaded_arm("dead_zone: 1"), "weight_norm", 10), 0);
+}
