@@ -27,7 +27,7 @@ static const char starter[] =
     "  pid: {type: pid, kp: 50, ki: 50, kd: 8}\n"
     "  mrac: {type: nn_mrac}\n"
     "require:\n"
-    "  - mrac.q.rmse < pid.q.rmse\n"
+    "  - mrac.q.rmse < 0.5 * pid.q.rmse\n"
     "sweep:\n"
     "  grid: {plant.params.g: {from: 5, to: 15, count: 32}}\n";
 

@@ -135,6 +135,10 @@ static nnl_real aim(const nnl_str *self, const nnl_str_output *output, nnl_real 
                     nnl_real *state, nnl_real *change) {
     const nnl_filter *model = &output->model;
     nnl_real ahead[NNL_FILTER_MOST_ORDER];
+    if (output->is_angle) {
+        const nnl_real present = nnl_filter_output(model, state, reference);
+        reference = present + nnl_wrap(reference - present);
+    }
     memcpy(ahead, state, model->order * sizeof *state);
     for (size_t k = 0; model->order > 0 && k < self->identifier.nk; k++) {
         memcpy(change, ahead, model->order * sizeof *state);

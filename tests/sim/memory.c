@@ -56,6 +56,7 @@ static const char *busy_scenario(const char *solver, double duration) {
         "actuator: {min: -30, max: 30, delay: 0.005}\nsensor: {noise: 0.001, delay: 0.003}\n"
         "disturbance: {u: sin(t), gravity: noise}\nevents: [{at: 1.01, set: {damping: 3}}]\n"
         "controllers:\n  pid: {type: pid, kp: 30, ki: 30, kd: 5}\n  lqr: lqr\n"
+        "  mrac: nn_mrac\n  str: nn_str\n  tuned: {type: nn_pid, kp: 30, ki: 30, kd: 5}\n"
         "  typed: {type: equations, equations: \"u = z - q; z' = q_ref - q\"}\n",
         duration, solver);
 }
