@@ -2,9 +2,10 @@
 
 #define CONTROLLER_TYPES(X) \
     X(pid)                  \
-    X(nn_pid)               \
     X(lqr)                  \
     X(state_feedback)       \
+    X(nn_mrac)              \
+    X(nn_pid)               \
     X(nn_str)               \
     X(equations)            \
     X(open_loop)
