@@ -36,6 +36,23 @@ void nnl_arena_free(nnl_arena *arena) {
     arena->capacity = 0;
 }
 
+nnl_status nnl_arena_run_briefly(nnl_arena *outer, nnl_job job, void *context, nnl_error *err) {
+    nnl_arena *brief = nnl_arena_within(outer);
+    const nnl_status status = job(context, brief, err);
+    nnl_arena_free(brief);
+    return status;
+}
+
+static void release_arena(void *arena) {
+    nnl_arena_free(arena);
+}
+
+nnl_arena *nnl_arena_within(nnl_arena *outer) {
+    nnl_arena *inner = nnl_own(outer, NNL_NEW(outer, nnl_arena, 1), release_arena);
+    inner->out_of_memory = outer->out_of_memory;
+    return inner;
+}
+
 static _Noreturn void give_up(const nnl_arena *arena) {
     assert(arena->out_of_memory && "allocate inside nnl_arena_run()");
     longjmp(*arena->out_of_memory, 1);

@@ -21,6 +21,12 @@ typedef nnl_status (*nnl_job)(void *context, nnl_arena *arena, nnl_error *err);
 nnl_status nnl_arena_run(nnl_arena *arena, nnl_job job, void *context, nnl_error *err);
 void nnl_arena_free(nnl_arena *arena);
 
+/* An arena that may be freed early, and is otherwise freed with `outer`. */
+nnl_arena *nnl_arena_within(nnl_arena *outer);
+
+/* Runs a job in an arena that lasts only as long as the job. The job may use `outer` too. */
+nnl_status nnl_arena_run_briefly(nnl_arena *outer, nnl_job job, void *context, nnl_error *err);
+
 /* Zeroed memory. Arrays long enough for vector loops start on a cache line. */
 void *nnl_alloc(nnl_arena *arena, size_t count, size_t size) NNL_NEVER_NULL;
 void *nnl_copy(nnl_arena *arena, const void *source, size_t count, size_t size) NNL_NEVER_NULL;

@@ -8,13 +8,19 @@ static void close_file(void *file) {
     (void)fclose(file);
 }
 
-nnl_status nnl_file_read(const char *path, size_t most_megabytes, nnl_bytes *bytes,
-                         nnl_arena *arena, nnl_error *err) {
-    FILE *file = fopen(path, "rbe");
-    if (!file) {
+nnl_status nnl_file_open(const char *path, FILE **file, nnl_arena *arena, nnl_error *err) {
+    *file = fopen(path, "rbe");
+    if (!*file) {
         return NNL_FAIL_IO(err, path, "read");
     }
-    nnl_own(arena, file, close_file);
+    nnl_own(arena, *file, close_file);
+    return NNL_OK;
+}
+
+nnl_status nnl_file_read(const char *path, size_t most_megabytes, nnl_bytes *bytes,
+                         nnl_arena *arena, nnl_error *err) {
+    FILE *file = NULL;
+    NNL_TRY(nnl_file_open(path, &file, arena, err));
     const size_t most = most_megabytes << 20U;
     struct stat info;
     const bool has_size = fstat(fileno(file), &info) == 0 && info.st_size > 0;

@@ -3,11 +3,15 @@
 #define NNL_CORE_FILE_H
 
 #include "core/arena.h"
+#include <stdio.h>
 
 typedef struct {
     char *data; /* followed by a NUL */
     size_t size;
 } nnl_bytes;
+
+/* For reading; the arena closes it. */
+nnl_status nnl_file_open(const char *path, FILE **file, nnl_arena *arena, nnl_error *err);
 
 /* Reads a file or pipe, and refuses one of more than `most_megabytes`. */
 nnl_status nnl_file_read(const char *path, size_t most_megabytes, nnl_bytes *bytes,

@@ -1,9 +1,14 @@
-/* Settings of GSL and OpenBLAS that belong to the whole process. */
+/* Settings of GSL, OpenBLAS and OpenMP that belong to the whole process. */
 #ifndef NNL_CORE_LIBRARIES_H
 #define NNL_CORE_LIBRARIES_H
+
+#include <stddef.h>
 
 /* Call once, before anything else. GSL then reports errors where it would abort, and OpenBLAS keeps
  * to one thread, because nnloop spreads the work itself in a way that changes no result. */
 void nnl_take_over_libraries(void);
+
+/* How many threads a job takes when it is given 0. By default, one for each core. */
+void nnl_set_default_threads(size_t threads);
 
 #endif

@@ -9,8 +9,10 @@ enum { CELL_SIZE = 128 }; /* longer text is cut */
 
 typedef struct {
     struct csv_parser parser;
-    nnl_cell cells[NNL_MOST_COLUMNS + 1];
-    char texts[NNL_MOST_COLUMNS + 1][CELL_SIZE];
+    nnl_cell *cells;
+    char **texts; /* room for each cell's */
+    size_t n_cells, n_texts;
+    nnl_arena *arena;
     size_t count, filled;
     int line;
     bool skips_empty, goes_on;
@@ -59,6 +61,10 @@ static void on_cell(void *data, size_t length, void *context) {
     if ((length == 0 && self->skips_empty) || self->count > NNL_MOST_COLUMNS) {
         return;
     }
+    if (self->count == self->n_cells) {
+        (void)NNL_PUSH(self->arena, nnl_cell, self->cells, self->n_cells);
+        *NNL_PUSH(self->arena, char *, self->texts, self->n_texts) = NNL_NEW(self->arena, char, CELL_SIZE);
+    }
     char *text = self->texts[self->count];
     length = length < CELL_SIZE ? length : CELL_SIZE - 1;
     memcpy(text, source, length);
@@ -86,6 +92,7 @@ void nnl_rows_visit(const char *text, size_t size, char separator, nnl_row_visit
     splitter *self = NNL_NEW(arena, splitter, 1);
     self->skips_empty = separator == ' ';
     self->goes_on = true;
+    self->arena = arena;
     self->visit = visit;
     self->context = context;
     csv_init(&self->parser, 0);

@@ -84,10 +84,7 @@ static nnl_status run_all(sweep *self, nnl_arena *arena, nnl_error *err) {
         };
     }
     while (self->batch.end < plan->n_runs) {
-        nnl_arena passing = {0};
-        const nnl_status status = nnl_arena_run(&passing, run_batch, self, err);
-        nnl_arena_free(&passing);
-        NNL_TRY(status);
+        NNL_TRY(nnl_arena_run_briefly(arena, run_batch, self, err));
     }
     return nnl_jobs_run((nnl_jobs){summarise, self, n_contenders, self->threads}, NULL, err);
 }

@@ -62,3 +62,28 @@ Test(table, names_the_cell_that_is_wrong) {
     ASSERT_MENTIONS(column_of("t,speed\n0,1\n", "sped"), "did you mean 'speed'");
     ASSERT_MENTIONS(column_of("just words\n", "y"), "no rows of numbers");
 }
+
+Test(table, a_long_file_reads_the_same_across_its_pieces) {
+    enum { ROWS = 40000 };
+    static const char *const kinds[] = {"\"two\r\nlines\"", "b", "c"};
+    const char *path = test_file("long.csv", NULL);
+    FILE *file = fopen(path, "we");
+    nnl_write(file, "n,kind\r\n");
+    for (int i = 0; i < ROWS; i++) {
+        nnl_write(file, "%d.5,%s\r\n%s", i, kinds[i < ROWS / 2 ? i % 2 : 2 - i % 3], i % 7 ? "" : "\r\n");
+    }
+    cr_assert_eq(fclose(file), 0);
+    nnl_table table;
+    nnl_error err;
+    cr_assert_eq(nnl_table_read(path, &table, test_arena(), &err), NNL_OK, "%s", err.message);
+    cr_assert(table.n_rows == ROWS && table.columns[1].n_labels == 3);
+    int line = 1;
+    for (int i = 0; i < ROWS; i++) {
+        const int kind = i < ROWS / 2 ? i % 2 : 2 - i % 3;
+        line += 1 + (kind == 0);
+        if (table.columns[0].values[i] != i + 0.5 || table.columns[1].label_of[i] != kind + 1 || table.lines[i] != line) {
+            cr_assert_fail("row %d", i);
+        }
+        line += i % 7 == 0;
+    }
+}
