@@ -27,6 +27,10 @@ file(GLOB command_sources CONFIGURE_DEPENDS cli/*.c)
 add_executable(nnloop ${command_sources})
 target_link_libraries(nnloop PRIVATE libnnloop)
 
+# For scripts/bench, which installs FANN.
+add_executable(bench_evaluate EXCLUDE_FROM_ALL scripts/workloads/evaluate.c)
+target_link_libraries(bench_evaluate PRIVATE libnnloop fann)
+
 if(NNLOOP_TESTS)
   enable_testing()
   add_subdirectory(tests)

@@ -99,7 +99,8 @@ static nnl_status design_grid(const settings *given, const nnl_node *node, size_
 
 static void design_hidden_layer(size_t hidden, nnl_mrac_network *network, nnl_arena *arena) {
     const size_t sizes[] = {network->n_inputs, hidden, 1};
-    network->mlp = (nnl_mlp){.n_layers = 2, .sizes = NNL_COPY(arena, size_t, sizes, NNL_COUNT(sizes))};
+    network->mlp =
+        (nnl_mlp){.n_layers = 2, .sizes = NNL_COPY(arena, size_t, sizes, NNL_COUNT(sizes))};
     network->n_unit_weights = nnl_mlp_weights(&network->mlp, 2);
     network->work_size = nnl_padded(network->n_unit_weights + 2 * nnl_mlp_values(&network->mlp));
 }

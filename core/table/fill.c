@@ -36,14 +36,16 @@ typedef struct {
     nnl_arena *arena;
 } filler;
 
-static nnl_status check_decimals(decimal_use *first, decimal_use next, nnl_arena *arena, nnl_error *err) {
+static nnl_status check_decimals(decimal_use *first, decimal_use next, nnl_arena *arena,
+                                 nnl_error *err) {
     if (next.mark && !first->mark) {
         *first = (decimal_use){next.mark, nnl_format(arena, "%s", next.text), next.at};
     } else if (next.mark && next.mark != first->mark) {
-        return NNL_FAIL(err, next.at,
-                        "'%s' has a '%c' where '%s' on line %d has a '%c'; use one decimal mark, and no "
-                        "thousands separators",
-                        next.text, next.mark, first->text, first->at.line, first->mark);
+        return NNL_FAIL(
+            err, next.at,
+            "'%s' has a '%c' where '%s' on line %d has a '%c'; use one decimal mark, and no "
+            "thousands separators",
+            next.text, next.mark, first->text, first->at.line, first->mark);
     }
     return NNL_OK;
 }
@@ -54,7 +56,8 @@ static void give_up_labels(nnl_column *column) {
     column->n_labels = 0;
 }
 
-static void add_text(nnl_column *column, size_t row, const char *text, size_t most_rows, nnl_arena *arena) {
+static void add_text(nnl_column *column, size_t row, const char *text, size_t most_rows,
+                     nnl_arena *arena) {
     if (!column->first_text) {
         column->first_text = nnl_format(arena, "%s", text);
         column->first_text_row = row;
@@ -70,7 +73,8 @@ static void add_text(nnl_column *column, size_t row, const char *text, size_t mo
     }
     if (index == NNL_NONE) {
         index = column->n_labels;
-        *NNL_PUSH(arena, const char *, column->labels, column->n_labels) = nnl_format(arena, "%s", text);
+        *NNL_PUSH(arena, const char *, column->labels, column->n_labels) =
+            nnl_format(arena, "%s", text);
     }
     column->label_of[row] = (uint16_t)(index + 1);
 }
@@ -87,17 +91,20 @@ static nnl_status add_row(part *self, const nnl_cells *row, int line) {
         if (cell.kind == NNL_CELL_TEXT) {
             add_text(column, index, cell.text, self->piece.lines, self->arena);
         } else if (cell.decimal_mark != self->decimals.mark) {
-            const decimal_use use = {cell.decimal_mark, cell.text, nnl_table_where(table, index, j)};
+            const decimal_use use = {cell.decimal_mark, cell.text,
+                                     nnl_table_where(table, index, j)};
             NNL_TRY(check_decimals(&self->decimals, use, self->arena, self->err));
         }
     }
     const size_t labelled = self->dialect->names.count;
-    const size_t most = labelled > 0 && self->dialect->separator == ',' ? labelled : table->n_columns;
+    const size_t most =
+        labelled > 0 && self->dialect->separator == ',' ? labelled : table->n_columns;
     if (row->count > most && row->cells[row->count - 1].kind == NNL_CELL_NUMBER) {
-        return NNL_FAIL(self->err, nnl_table_where(table, index, most),
-                        "this row has %zu cells, but the table has %zu columns; name every column, and "
-                        "with decimal commas, separate the cells with ';'",
-                        row->count, most);
+        return NNL_FAIL(
+            self->err, nnl_table_where(table, index, most),
+            "this row has %zu cells, but the table has %zu columns; name every column, and "
+            "with decimal commas, separate the cells with ';'",
+            row->count, most);
     }
     return NNL_OK;
 }
@@ -114,7 +121,11 @@ static bool visit(void *context, const nnl_cells *row) {
 static nnl_status read_part(void *context, size_t index, nnl_arena *arena, nnl_error *err) {
     filler *whole = context;
     const nnl_piece piece = whole->pieces->items[whole->first + index];
-    part self = {.table = *whole->table, .dialect = whole->dialect, .piece = piece, .arena = arena, .err = err};
+    part self = {.table = *whole->table,
+                 .dialect = whole->dialect,
+                 .piece = piece,
+                 .arena = arena,
+                 .err = err};
     self.table.columns = NNL_NEW(arena, nnl_column, self.table.n_columns);
     self.table.n_rows = 0;
     self.table.lines += piece.lines_before;
@@ -131,14 +142,16 @@ static nnl_status read_part(void *context, size_t index, nnl_arena *arena, nnl_e
 static void join_texts(const filler *self, const nnl_column *own, size_t rows, nnl_column *column) {
     const size_t first = self->table->n_rows;
     if (own->first_text) {
-        add_text(column, first + own->first_text_row, own->first_text, self->pieces->lines, self->arena);
+        add_text(column, first + own->first_text_row, own->first_text, self->pieces->lines,
+                 self->arena);
     }
     if (own->first_text && !own->label_of) {
         give_up_labels(column);
     }
     for (size_t row = 0; own->label_of && row < rows; row++) {
         if (own->label_of[row] > 0) {
-            add_text(column, first + row, own->labels[own->label_of[row] - 1], self->pieces->lines, self->arena);
+            add_text(column, first + row, own->labels[own->label_of[row] - 1], self->pieces->lines,
+                     self->arena);
         }
     }
 }

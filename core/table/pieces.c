@@ -50,16 +50,18 @@ nnl_status nnl_pieces_find(const char *path, nnl_pieces *pieces, nnl_arena *aren
         const size_t size = is_last ? (size_t)got : whole_lines(buffer, PIECE_BYTES);
         const census found = take_census(buffer, size);
         if (found.nuls > 0) {
-            return NNL_FAIL(err, NNL_IN_FILE(path), "this is not UTF-8 text; save it as CSV in UTF-8");
+            return NNL_FAIL(err, NNL_IN_FILE(path),
+                            "this is not UTF-8 text; save it as CSV in UTF-8");
         }
         in_quotes ^= found.quotes % 2;
         open.size += size;
         open.lines += found.line_ends + is_last;
         pieces->size += size;
         if (pieces->size >> 20U > MOST_MEGABYTES || open.size >> 20U > MOST_ROW_MEGABYTES) {
-            return NNL_FAIL(err, NNL_IN_FILE(path),
-                            "a data file may have %d MB, and %d MB after a quote that does not close",
-                            MOST_MEGABYTES, MOST_ROW_MEGABYTES);
+            return NNL_FAIL(
+                err, NNL_IN_FILE(path),
+                "a data file may have %d MB, and %d MB after a quote that does not close",
+                MOST_MEGABYTES, MOST_ROW_MEGABYTES);
         }
         if (is_last || (!in_quotes && strchr("\r\n", buffer[size - 1]))) {
             *NNL_PUSH(arena, nnl_piece, pieces->items, pieces->count) = open;
@@ -73,14 +75,17 @@ nnl_status nnl_pieces_find(const char *path, nnl_pieces *pieces, nnl_arena *aren
 nnl_status nnl_pieces_read(const nnl_pieces *pieces, size_t first, size_t count, nnl_bytes *text,
                            nnl_arena *arena, nnl_error *err) {
     const size_t offset = pieces->items[first].offset;
-    const size_t end = first + count < pieces->count ? pieces->items[first + count].offset : pieces->size;
+    const size_t end =
+        first + count < pieces->count ? pieces->items[first + count].offset : pieces->size;
     *text = (nnl_bytes){NNL_NEW(arena, char, end - offset + 1), end - offset};
     size_t lines = first + count >= pieces->count;
-    const bool is_whole = pread(fileno(pieces->file), text->data, text->size, (off_t)offset) == (ssize_t)text->size;
+    const bool is_whole =
+        pread(fileno(pieces->file), text->data, text->size, (off_t)offset) == (ssize_t)text->size;
     const census found = take_census(text->data, text->size);
     lines += found.line_ends;
     if (!is_whole || found.nuls > 0 || (count == 1 && lines != pieces->items[first].lines)) {
-        return NNL_FAIL(err, NNL_IN_FILE(pieces->path), "the file changed while it was read; try again");
+        return NNL_FAIL(err, NNL_IN_FILE(pieces->path),
+                        "the file changed while it was read; try again");
     }
     *text = first == 0 ? nnl_without_byte_order_mark(*text) : *text;
     return NNL_OK;

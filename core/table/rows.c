@@ -63,7 +63,8 @@ static void on_cell(void *data, size_t length, void *context) {
     }
     if (self->count == self->n_cells) {
         (void)NNL_PUSH(self->arena, nnl_cell, self->cells, self->n_cells);
-        *NNL_PUSH(self->arena, char *, self->texts, self->n_texts) = NNL_NEW(self->arena, char, CELL_SIZE);
+        *NNL_PUSH(self->arena, char *, self->texts, self->n_texts) =
+            NNL_NEW(self->arena, char, CELL_SIZE);
     }
     char *text = self->texts[self->count];
     length = length < CELL_SIZE ? length : CELL_SIZE - 1;

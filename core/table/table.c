@@ -37,7 +37,8 @@ nnl_status nnl_table_read(const char *path, nnl_table *table, nnl_arena *arena, 
                         "found no rows of numbers; separate cells with commas, semicolons, tabs or "
                         "spaces, and leave units out of them");
     }
-    if (dialect.n_columns > NNL_MOST_COLUMNS || pieces.lines * dialect.n_columns > 16 * pieces.size) {
+    if (dialect.n_columns > NNL_MOST_COLUMNS ||
+        pieces.lines * dialect.n_columns > 16 * pieces.size) {
         return NNL_FAIL(err, NNL_IN_FILE(path),
                         "a table may have at most %d columns, and most rows must fill them",
                         NNL_MOST_COLUMNS);

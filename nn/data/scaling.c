@@ -71,10 +71,9 @@ static void release_workspace(void *workspace) {
     gsl_eigen_symmv_free(workspace);
 }
 
-/* With the correlations C = V L V', the mixing is L^(-1/2) V' / 2. A direction in which the rows
- * do not vary is dropped. */
-void nnl_scaling_decorrelate(nnl_scaling *self, double *const *columns, const nnl_dataset *rows,
-                             nnl_arena *arena) {
+/* With the correlations C = V L V', the mixing is L^(-1/2) V' / 2. */
+double nnl_scaling_decorrelate(nnl_scaling *self, double *const *columns, const nnl_dataset *rows,
+                               nnl_arena *arena) {
     const size_t n = self->count;
     gsl_matrix_view c = gsl_matrix_view_array(NNL_NEW(arena, double, n *n), n, n);
     gsl_matrix_view v = gsl_matrix_view_array(NNL_NEW(arena, double, n *n), n, n);
@@ -88,12 +87,18 @@ void nnl_scaling_decorrelate(nnl_scaling *self, double *const *columns, const nn
     gsl_eigen_symmv(&c.matrix, &l.vector, &v.matrix,
                     nnl_own(arena, gsl_eigen_symmv_alloc(n), release_workspace));
     self->mixing = NNL_NEW(arena, double, n *n);
+    const double widest = nnl_max(gsl_vector_max(&l.vector), 1);
+    double narrowest = widest;
     for (size_t i = 0; i < n; i++) {
         const double variance = gsl_vector_get(&l.vector, i);
-        for (size_t j = 0; variance > 1e-13 * (double)n && j < n; j++) {
-            self->mixing[i * n + j] = gsl_matrix_get(&v.matrix, j, i) / (2 * sqrt(variance));
+        const bool is_flat = variance < 1e-13 * widest; /* a constant or repeated column */
+        narrowest = is_flat ? narrowest : nnl_min(narrowest, variance);
+        for (size_t j = 0; !is_flat && j < n; j++) {
+            self->mixing[i * n + j] =
+                gsl_matrix_get(&v.matrix, j, i) / (2 * sqrt(nnl_max(variance, 1e-6 * widest)));
         }
     }
+    return sqrt(widest / narrowest);
 }
 
 void nnl_scaling_apply(const nnl_scaling *self, const double *x, double *scaled) {
@@ -112,8 +117,17 @@ void nnl_scaling_apply(const nnl_scaling *self, const double *x, double *scaled)
 void nnl_scaling_apply_columns(const nnl_scaling *self, double *const *columns, size_t rows,
                                nnl_arena *arena) {
     const size_t n = self->count;
+    for (size_t i = 0; !self->mixing && i < n; i++) {
+        const double centre = self->centres[i];
+        const double spread = self->spreads[i];
+        double *column = columns[i];
+        NNL_SIMD
+        for (size_t row = 0; row < rows; row++) {
+            column[row] = (column[row] - centre) / spread;
+        }
+    }
     double *x = NNL_NEW(arena, double, 2 * n);
-    for (size_t row = 0; row < rows; row++) {
+    for (size_t row = 0; self->mixing && row < rows; row++) {
         for (size_t i = 0; i < n; i++) {
             x[i] = columns[i][row];
         }

@@ -22,9 +22,11 @@ typedef struct {
 nnl_scaling nnl_scaling_fit(double *const *columns, size_t count, const nnl_dataset *rows,
                             nnl_range range, nnl_arena *arena);
 
-/* Adds a mixing that makes the scaled columns uncorrelated, each with a deviation of 1/2. */
-void nnl_scaling_decorrelate(nnl_scaling *self, double *const *columns, const nnl_dataset *rows,
-                             nnl_arena *arena);
+/* Adds a mixing that makes the scaled columns uncorrelated, each with a deviation of 1/2; a
+ * direction in which they hardly vary is stretched at most a thousandfold. Returns the ratio of the
+ * widest deviation to the narrowest, before that. */
+double nnl_scaling_decorrelate(nnl_scaling *self, double *const *columns, const nnl_dataset *rows,
+                               nnl_arena *arena);
 
 /* In place. */
 void nnl_scaling_apply_columns(const nnl_scaling *self, double *const *columns, size_t rows,

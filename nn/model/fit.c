@@ -10,6 +10,7 @@ enum {
     OWN_RULE_PATIENCE = 50,
     MOST_WEIGHTS_FOR_LM_BY_DEFAULT = 1500
 };
+enum { MOST_INPUTS_TO_DECORRELATE = 64 };
 enum { ORDER_STREAM, WEIGHT_STREAM };
 
 static const char *const scalings[] = {"auto", "range", "standard", "none", NULL};
@@ -147,6 +148,20 @@ static nnl_scaling fit_target_scaling(const fitting *self, nnl_range range, nnl_
     return scaling;
 }
 
+/* Nearly collinear inputs, such as neighbouring lags, make a narrow valley that slopes follow
+ * slowly. With rows enough to trust their correlations, the principal components widen it. */
+static bool gains_from_decorrelation(const fitting *self, nnl_arena *arena) {
+    const nnl_dataset *train = &self->split.train;
+    const size_t n = train->n_inputs;
+    if (self->settings->scaling != 0 || !self->fit->model.network.mixes_inputs || !self->trainer ||
+        !self->trainer->needs_slopes || n > MOST_INPUTS_TO_DECORRELATE || train->rows < 100 * n) {
+        return false;
+    }
+    const nnl_dataset some = nnl_dataset_rows(train, 0, 100 * n, arena);
+    nnl_scaling trial = nnl_scaling_fit(some.inputs, n, &some, NNL_UNSCALED, arena);
+    return nnl_scaling_decorrelate(&trial, some.inputs, &some, arena) > 30;
+}
+
 static void scale_rows(const fitting *self, const nnl_dataset *all, nnl_arena *arena) {
     const nnl_samples *samples = self->samples;
     const nnl_dataset *train = &self->split.train;
@@ -156,7 +171,7 @@ static void scale_rows(const fitting *self, const nnl_dataset *all, nnl_arena *a
     const bool scales_nothing = self->settings->scaling == NNL_COUNT(ranges) - 1;
     model->inputs = nnl_scaling_fit(train->inputs, train->n_inputs, train,
                                     ranges[self->settings->scaling], arena);
-    if (self->settings->decorrelate) {
+    if (self->settings->decorrelate || gains_from_decorrelation(self, arena)) {
         nnl_scaling_decorrelate(&model->inputs, train->inputs, train, arena);
     }
     model->outputs =
@@ -205,6 +220,10 @@ static nnl_status train(const fitting *self, nnl_arena *arena, nnl_error *err) {
                    .progress = settings->progress,
                    .history = &self->fit->history,
                });
+    if (model->inputs.mixing && !settings->decorrelate) {
+        nnl_training_remark(&task, "the inputs are nearly collinear, so they were decorrelated; "
+                                   "scaling: range leaves them as they are");
+    }
     report_constants(&task, &model->inputs, model->input_names);
     report_constants(&task, &model->outputs, model->output_names);
     NNL_TRY(net->type->start(net, &task, err));
@@ -242,8 +261,7 @@ static const nnl_score *score_of(const nnl_model *model, const nnl_dataset *data
     return score;
 }
 
-static nnl_status run(void *context, nnl_arena *arena, nnl_error *err) {
-    fitting *self = context;
+static nnl_status run(fitting *self, nnl_arena *arena, nnl_error *err) {
     nnl_fit *fit = self->fit;
     nnl_dataset all;
     NNL_TRY(choose(self, arena, err));
@@ -280,13 +298,12 @@ nnl_status nnl_cross_validate(const nnl_fit_settings *settings, const nnl_sample
     double rows = 0;
     for (size_t fold = 0; fold < folds; fold++) {
         nnl_fit fit;
-        nnl_arena passing = {0};
+        nnl_arena *passing = nnl_arena_within(arena);
         fitting self = {
             .settings = settings, .samples = samples, .fold = fold, .folds = folds, .fit = &fit};
-        const nnl_status status = nnl_arena_run(&passing, run, &self, err);
-        const nnl_score score = status == NNL_OK && fit.held_out ? *fit.held_out : (nnl_score){0};
-        nnl_arena_free(&passing);
-        NNL_TRY(status);
+        NNL_TRY(run(&self, passing, err));
+        const nnl_score score = fit.held_out ? *fit.held_out : (nnl_score){0};
+        nnl_arena_free(passing);
         result->fold_rmses[fold] = score.rmse;
         result->rmse += score.mse * (double)score.rows;
         result->accuracy += score.accuracy * (double)score.rows;

@@ -74,6 +74,7 @@ static nnl_status lay_out(nnl_network *net, bool cascades, nnl_arena *arena, nnl
     sizes[mlp.n_layers] = net->n_outputs;
     net->shape = NNL_COPY(arena, nnl_mlp, &mlp, 1);
     net->n_weights = nnl_mlp_weights(&mlp, mlp.n_layers);
+    net->mixes_inputs = mlp.n_layers > 1;
     net->work_size = nnl_multilayer_block_work(&mlp);
     net->target_range = target_range(output, net->classifies);
     net->is_flat =

@@ -30,6 +30,7 @@ typedef struct {
     nnl_range input_range, target_range; /* what scaling maps onto; default [-1, 1] */
     bool is_flat;                 /* these settings leave it no slopes, as threshold units do */
     bool takes_gradient_forwards; /* from `differentiate`, although the type has `gradient` */
+    bool mixes_inputs;            /* its first layer could undo any linear mixing of them */
     bool wants_every_row;         /* by default none is held back, as for an exact design */
     bool keeps_last_weights;      /* of its own rule, rather than those with the least error */
     /* Unsupervised: its outputs' names. The last is a distance, whose RMS value is the error. */

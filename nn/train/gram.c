@@ -51,6 +51,9 @@ NNL_CLONED void nnl_gram_add(const nnl_gram *self, const double *jacobian, const
         cblas_dgemv(CblasRowMajor, CblasNoTrans, n, (int)rows, 1, jacobian, NNL_BLOCK_ROWS, errors,
                     1, 1, self->vector, 1);
     }
+    if (!self->matrix) {
+        return;
+    }
     if (!quick) {
         cblas_dsyrk(CblasRowMajor, CblasLower, CblasNoTrans, n, (int)rows, 1, jacobian,
                     NNL_BLOCK_ROWS, 1, self->matrix, n);

@@ -13,7 +13,7 @@ typedef struct {
 
 typedef struct {
     size_t size;
-    double *matrix; /* the lower triangle of J'J, size by size */
+    double *matrix; /* the lower triangle of J'J, size by size; or NULL for J'e alone */
     double *vector;
     nnl_gram_work *quick; /* or NULL, for double precision */
 } nnl_gram;

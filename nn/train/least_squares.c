@@ -7,7 +7,7 @@
 
 enum { MOST_PARTS = 16, FEWEST_ROWS_IN_PART = 512, PARTS_MEGABYTES = 24 };
 
-typedef enum { LOSS, GRADIENT, NORMAL_EQUATIONS } wanted;
+typedef enum { LOSS, GRADIENT, PULL, NORMAL_EQUATIONS } wanted;
 
 typedef struct {
     void *work;
@@ -23,8 +23,16 @@ typedef struct {
     worker workers[MOST_PARTS];
     size_t n_workers;
     wanted prepared;
+    const double *trial; /* of a pull in progress */
     nnl_arena *arena;
 } engine;
+
+/* How many parts may each have a J'J of their own. */
+static size_t most_sums(const engine *self) {
+    const size_t n = self->problem.size;
+    const size_t by_memory = ((size_t)PARTS_MEGABYTES << 20U) / (n * n * sizeof(double) + 1);
+    return by_memory > 2 ? by_memory : 2;
+}
 
 /* Memory for slopes is taken only once a trainer asks for them. */
 static void prepare(engine *self, wanted what) {
@@ -34,7 +42,9 @@ static void prepare(engine *self, wanted what) {
         nnl_gram *sum = &self->sums[i];
         sum->size = n;
         sum->vector = sum->vector ? sum->vector : NNL_NEW(self->arena, double, n);
-        sum->matrix = what == NORMAL_EQUATIONS && i > 0 ? NNL_NEW(self->arena, double, n *n) : NULL;
+        sum->matrix = what == NORMAL_EQUATIONS && i > 0 && i < most_sums(self)
+                          ? NNL_NEW(self->arena, double, n *n)
+                          : NULL;
     }
     for (size_t i = 0; i < self->n_workers; i++) {
         if (self->prepared == LOSS) {
@@ -48,11 +58,9 @@ static void prepare(engine *self, wanted what) {
 }
 
 static size_t count_parts(const engine *self, wanted what) {
-    const size_t n = self->problem.size;
-    const size_t by_memory = ((size_t)PARTS_MEGABYTES << 20U) / (n * n * sizeof(double) + 1);
     size_t parts = 1;
     while (2 * parts <= self->most_parts && self->rows >= 2 * parts * FEWEST_ROWS_IN_PART &&
-           (what != NORMAL_EQUATIONS || parts < 2 || 2 * parts <= by_memory)) {
+           (what != NORMAL_EQUATIONS || 2 * parts <= most_sums(self))) {
         parts *= 2;
     }
     return parts;
@@ -64,18 +72,19 @@ static double add_stretch(const engine *self, wanted what, const double *weights
     return what == LOSS ? problem->errors(problem->self, weights, stretch, work)
            : what == GRADIENT
                ? problem->add_gradient(problem->self, weights, stretch, work, sum->vector)
-               : problem->add_jacobian(problem->self, weights, stretch, work, sum);
+               : problem->add_jacobian(problem->self, weights, self->trial, stretch, work, sum);
 }
 
 static void run_part(engine *self, wanted what, const double *weights, size_t part, size_t parts,
                      bool quickly) {
     const nnl_least_squares *problem = &self->problem;
     worker *own = &self->workers[omp_get_thread_num()];
-    nnl_gram *sum = &self->sums[part];
-    sum->quick = quickly ? &own->quick : NULL;
+    const nnl_gram *sum =
+        &(nnl_gram){problem->size, what == NORMAL_EQUATIONS ? self->sums[part].matrix : NULL,
+                    self->sums[part].vector, quickly ? &own->quick : NULL};
     if (what == NORMAL_EQUATIONS) {
         nnl_gram_clear(sum);
-    } else if (what == GRADIENT) {
+    } else if (what != LOSS) {
         memset(sum->vector, 0, sum->size * sizeof *sum->vector);
     }
     double squares = 0;
@@ -162,6 +171,14 @@ static void normal_equations(void *object, const double *weights, bool quickly,
     memcpy(result->gradient, self->sums[0].vector, self->problem.size * sizeof *result->gradient);
 }
 
+static void pull(void *object, const double *weights, const double *trial, double *result) {
+    engine *self = object;
+    self->trial = trial;
+    run(self, PULL, weights, NULL, false);
+    self->trial = NULL;
+    memcpy(result, self->sums[0].vector, self->problem.size * sizeof *result);
+}
+
 static void use_rows(void *object, size_t rows) {
     engine *self = object;
     self->rows = rows < self->all_rows ? rows : self->all_rows;
@@ -187,6 +204,7 @@ nnl_objective nnl_least_squares_objective(const nnl_least_squares *problem, size
         .loss = loss,
         .gradient = problem->add_gradient ? gradient : NULL,
         .normal_equations = problem->add_jacobian ? normal_equations : NULL,
+        .pull = problem->add_jacobian ? pull : NULL,
         .rows = self->all_rows,
         .errors_per_row = problem->errors_per_row,
         .use_rows = problem->is_shuffled ? use_rows : NULL,

@@ -21,8 +21,9 @@ typedef struct {
     double (*errors)(const void *self, const double *weights, nnl_stretch stretch, void *work);
     double (*add_gradient)(const void *self, const double *weights, nnl_stretch stretch, void *work,
                            double *sum); /* J'e */
-    double (*add_jacobian)(const void *self, const double *weights, nnl_stretch stretch, void *work,
-                           const nnl_gram *sum);
+    /* The errors are those at `trial`, unless that is NULL. */
+    double (*add_jacobian)(const void *self, const double *weights, const double *trial,
+                           nnl_stretch stretch, void *work, const nnl_gram *sum);
 } nnl_least_squares;
 
 /* Without `each_row`. */

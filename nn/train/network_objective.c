@@ -6,7 +6,8 @@
 
 enum { ROWS = NNL_BLOCK_ROWS };
 
-typedef struct {
+typedef struct scratch {
+    struct scratch *twin; /* for errors at other weights; it shares `errors` */
     double *network, *weights;
     double *errors;           /* [output * ROWS + row] */
     double *x, *y, *jacobian; /* of one row */
@@ -26,7 +27,7 @@ typedef struct {
 static void *new_work(const void *object, bool for_slopes, nnl_arena *arena) {
     const nnl_network *net = ((const problem *)object)->net;
     const size_t n = for_slopes ? net->n_trained : 0;
-    const scratch work = {
+    scratch work = {
         .network = nnl_network_work(net, arena),
         .weights = NNL_NEW(arena, double, net->n_trained < net->n_weights ? net->n_weights : 0),
         .errors = NNL_NEW(arena, double, net->n_outputs *ROWS),
@@ -35,6 +36,10 @@ static void *new_work(const void *object, bool for_slopes, nnl_arena *arena) {
         .jacobian = NNL_NEW(arena, double, net->n_outputs *n),
         .block = NNL_NEW(arena, double, n <= NNL_MOST_JACOBIAN_WEIGHTS ? n * ROWS : 0),
     };
+    if (for_slopes) {
+        work.twin = new_work(object, false, arena);
+        work.twin->errors = work.errors;
+    }
     return NNL_COPY(arena, scratch, &work, 1);
 }
 
@@ -129,44 +134,52 @@ static double add_gradient(const void *object, const double *trained, nnl_stretc
     return squares;
 }
 
-static double add_jacobian_by_rows(const problem *self, const double *weights, nnl_stretch stretch,
-                                   const scratch *work, const nnl_gram *sum) {
+/* For a network without `differentiate_block`. The rows' errors are in work->errors. */
+static void add_rows(const problem *self, const double *weights, nnl_rows rows, size_t scored,
+                     const scratch *work, const nnl_gram *sum) {
     const nnl_network *net = self->net;
-    double squares = 0;
+    double errors[ROWS];
     size_t filled = 0;
-    for (size_t i = 0; i < stretch.count; i++) {
-        const double own = differentiate_row(self, weights, stretch.first + i, work);
-        squares += i >= stretch.unscored ? own : 0;
-        for (size_t output = 0; i >= stretch.unscored && output < net->n_outputs; output++) {
+    for (size_t row = 0; row < rows.count; row++) {
+        differentiate_row(self, weights, rows.first + row, work);
+        for (size_t output = 0; rows.first + row >= scored && output < net->n_outputs; output++) {
             for (size_t j = 0; j < net->n_trained; j++) {
                 work->block[j * ROWS + filled] = work->jacobian[output * net->n_trained + j];
             }
-            work->errors[filled++] = work->y[output];
-            if (filled == ROWS || (i + 1 == stretch.count && output + 1 == net->n_outputs)) {
-                nnl_gram_add(sum, work->block, work->errors, filled);
+            errors[filled++] = work->errors[output * ROWS + row];
+            if (filled == ROWS || (row + 1 == rows.count && output + 1 == net->n_outputs)) {
+                nnl_gram_add(sum, work->block, errors, filled);
                 filled = 0;
             }
         }
     }
-    return squares;
 }
 
-static double add_jacobian(const void *object, const double *trained, nnl_stretch stretch,
-                           void *room, const nnl_gram *sum) {
+static double add_jacobian(const void *object, const double *trained, const double *trial,
+                           nnl_stretch stretch, void *room, const nnl_gram *sum) {
     const problem *self = object;
     const nnl_network *net = self->net;
     const scratch *work = room;
+    const bool by_blocks = net->type->differentiate_block != NULL;
+    /* The errors have their own weights and state, unless the slopes can start from theirs. */
+    const scratch *for_errors = trial || !by_blocks ? work->twin : work;
     const double *weights = all_weights(net, trained, work);
-    nnl_network_rest(net, work->network);
-    if (!net->type->differentiate_block) {
-        return add_jacobian_by_rows(self, weights, stretch, work, sum);
-    }
+    const double *error_weights = all_weights(net, trial ? trial : trained, for_errors);
+    const size_t scored = stretch.first + stretch.unscored;
     const size_t end = stretch.first + stretch.count;
     double squares = 0;
-    for (size_t first = stretch.first + stretch.unscored; first < end; first += ROWS) {
+    nnl_network_rest(net, work->network);
+    nnl_network_rest(net, for_errors->network);
+    for (size_t first = by_blocks ? scored : stretch.first; first < end; first += ROWS) {
         const nnl_rows rows = nnl_rows_from(self->data, first, end);
-        squares += block_errors(self, weights, rows, first, work);
-        for (size_t i = 0; i < net->n_outputs; i++) {
+        if (by_blocks && trial) {
+            nnl_network_evaluate_block(net, weights, rows, work->errors, work->network);
+        }
+        squares += block_errors(self, error_weights, rows, scored, for_errors);
+        if (!by_blocks) {
+            add_rows(self, weights, rows, scored, work, sum);
+        }
+        for (size_t i = 0; by_blocks && i < net->n_outputs; i++) {
             net->type->differentiate_block(net, weights, rows, i, work->block, work->network);
             nnl_gram_add(sum, work->block, work->errors + i * ROWS, rows.count);
         }

@@ -32,8 +32,12 @@ typedef struct {
     void (*normal_equations)(void *self, const double *weights, bool quickly,
                              nnl_normal_equations *result);
 
+    /* Comes with `normal_equations`. J'e as a mean, with J at `weights` but e at `trial`. */
+    void (*pull)(void *self, const double *weights, const double *trial, double *result);
+
     size_t rows, errors_per_row;
-    /* Optional. Limits all the above to a random sample of so many rows, until called again. */
+    /* Optional. Limits all the above but `each_row` to a random sample of so many rows, until
+     * called again. */
     void (*use_rows)(void *self, size_t rows);
 } nnl_objective;
 

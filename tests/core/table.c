@@ -70,7 +70,8 @@ Test(table, a_long_file_reads_the_same_across_its_pieces) {
     FILE *file = fopen(path, "we");
     nnl_write(file, "n,kind\r\n");
     for (int i = 0; i < ROWS; i++) {
-        nnl_write(file, "%d.5,%s\r\n%s", i, kinds[i < ROWS / 2 ? i % 2 : 2 - i % 3], i % 7 ? "" : "\r\n");
+        nnl_write(file, "%d.5,%s\r\n%s", i, kinds[i < ROWS / 2 ? i % 2 : 2 - i % 3],
+                  i % 7 ? "" : "\r\n");
     }
     cr_assert_eq(fclose(file), 0);
     nnl_table table;
@@ -81,7 +82,8 @@ Test(table, a_long_file_reads_the_same_across_its_pieces) {
     for (int i = 0; i < ROWS; i++) {
         const int kind = i < ROWS / 2 ? i % 2 : 2 - i % 3;
         line += 1 + (kind == 0);
-        if (table.columns[0].values[i] != i + 0.5 || table.columns[1].label_of[i] != kind + 1 || table.lines[i] != line) {
+        if (table.columns[0].values[i] != i + 0.5 || table.columns[1].label_of[i] != kind + 1 ||
+            table.lines[i] != line) {
             cr_assert_fail("row %d", i);
         }
         line += i % 7 == 0;
