@@ -2,7 +2,9 @@
 
 /* clang-format off */
 #define TRAINER_TYPES(X) \
-    X(lm)
+    X(lm) \
+    X(gd) X(sgd) X(momentum) X(adaptive) X(adaptive_momentum) X(falling) \
+    X(rprop) X(cg) X(bfgs) X(lbfgs) X(adam) X(genetic) X(swarm)
 /* clang-format on */
 
 #define DECLARE(name) extern const nnl_trainer_type nnl_trainer_##name;
