@@ -14,7 +14,7 @@ typedef struct {
  * Clerc and Kennedy's constriction (2002). */
 #define NNL_SWARM_PARAMS                                                                \
     NNL_WHOLE(nnl_swarm_settings, population, 60, 2, NNL_MOST_POPULATION, "Particles"), \
-        NNL_WHOLE(nnl_swarm_settings, neighbours, 4, 1, NNL_MOST_POPULATION,            \
+        NNL_WHOLE(nnl_swarm_settings, neighbours, 10, 1, NNL_MOST_POPULATION,           \
                   "Those that a particle hears, on each side of it in a ring"),         \
         NNL_REAL(nnl_swarm_settings, inertia, 0.7298, NNL_BETWEEN(0, 1), "",            \
                  "The share of its velocity that a particle keeps"),                    \

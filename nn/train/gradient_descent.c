@@ -15,21 +15,18 @@ typedef struct {
     bool per_sample;
 } settings;
 
-#define USUAL_DECREASE 0.7
-#define USUAL_TOLERANCE 0.04
-
 #define RATE(help) \
     NNL_REAL(settings, rate, NNL_AUTO, NNL_POSITIVE, "", help "; default: from the curvature")
 #define MOMENTUM(usual)                                             \
     NNL_REAL(settings, momentum, usual, NNL_BETWEEN(0, 0.9999), "", \
              "The share of the last change that is repeated")
 #define PER_SAMPLE NNL_FLAG(settings, per_sample, false, "Steps after each row, not each epoch")
-#define ADAPTATION                                                                \
-    NNL_REAL(settings, increase, 1.05, NNL_BETWEEN(1, 10), "",                    \
-             "Multiplies the rate when the loss falls"),                          \
-        NNL_REAL(settings, decrease, USUAL_DECREASE, NNL_BETWEEN(0.01, 0.99), "", \
-                 "Multiplies the rate when a step is undone"),                    \
-        NNL_REAL(settings, tolerance, USUAL_TOLERANCE, NNL_NONNEGATIVE, "",       \
+#define ADAPTATION                                                     \
+    NNL_REAL(settings, increase, 1.05, NNL_BETWEEN(1, 10), "",         \
+             "Multiplies the rate when the loss falls"),               \
+        NNL_REAL(settings, decrease, 0.7, NNL_BETWEEN(0.01, 0.99), "", \
+                 "Multiplies the rate when a step is undone"),         \
+        NNL_REAL(settings, tolerance, 0.04, NNL_NONNEGATIVE, "",       \
                  "A step that raises the loss by more than this share is undone")
 
 static const nnl_param gd_params[] = {RATE("Times the mean squared error's gradient"), {0}};
@@ -90,17 +87,17 @@ static bool judge_epoch(descent *self, bool had_momentum) {
     const settings *rule = &self->rule;
     const bool adapts = rule->increase > 0;
     const bool fell = self->trial.loss < self->here.loss;
-    if (rule->per_sample) {
-        self->rate = nnl_calmed_rate(self->rate, rule->rate, fell);
-        return self->trial.loss <= 2 * self->here.loss;
+    if (adapts) {
+        const bool stands = self->trial.loss <= self->here.loss * (1 + rule->tolerance);
+        self->rate *= !stands ? rule->decrease : fell ? rule->increase : 1;
+        return stands;
     }
-    if (self->trial.loss <= self->here.loss * (1 + (adapts ? rule->tolerance : 0))) {
-        self->rate *= adapts && fell ? rule->increase : 1;
-        return true;
-    }
-    /* A fixed rate is not to blame for what the momentum overshoots. */
-    self->rate *= adapts ? rule->decrease : had_momentum ? 1 : USUAL_DECREASE;
-    return false;
+    /* Noisy steps may raise the loss, and a rate is not to blame for what the momentum overshoots.
+     */
+    const bool stands = self->trial.loss <= self->here.loss * (rule->per_sample ? 4 : 1);
+    const bool is_too_high = !stands && (rule->per_sample || !had_momentum);
+    self->rate = is_too_high ? self->rate / 2 : nnl_calmed_rate(self->rate, rule->rate, fell);
+    return stands;
 }
 
 static void descend(settings rule, const nnl_objective *objective, double *weights,
@@ -160,7 +157,7 @@ static void train_per_sample(const void *config, const nnl_objective *objective,
     }
 
 VARIANT(gd, train, 200, "Gradient descent, one step for each epoch");
-VARIANT(sgd, train_per_sample, 50, "Gradient descent, one step for each row");
+VARIANT(sgd, train_per_sample, 100, "Gradient descent, one step for each row");
 VARIANT(momentum, train, 200, "Gradient descent with momentum");
 VARIANT(adaptive, train, 200, "Gradient descent with an adaptive rate");
 VARIANT(adaptive_momentum, train, 200, "Gradient descent with an adaptive rate and momentum");

@@ -18,10 +18,10 @@ double nnl_row_curvature(const nnl_objective *objective, double *weights, const 
 double nnl_safe_stride(const nnl_objective *objective, const double *weights,
                        const nnl_training *task);
 
-/* An automatic rate after an epoch of noisy steps. It settles where about one epoch in five raises
+/* An automatic rate after an epoch of noisy steps. It settles where about two epochs in five raise
  * the loss, so it falls as the noise comes to outweigh the progress. */
 static inline double nnl_calmed_rate(double rate, double first_rate, bool loss_fell) {
-    return loss_fell ? nnl_min(1.05 * rate, first_rate) : 0.8 * rate;
+    return loss_fell ? nnl_min(1.07 * rate, first_rate) : 0.9 * rate;
 }
 
 /* factor * value, but 0 before it decays to a subnormal number, on which arithmetic crawls. */
