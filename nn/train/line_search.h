@@ -1,7 +1,7 @@
 /* Descent by line searches, along directions that a method supplies.
  *
- * GSL's minimisers do not serve here: it has no L-BFGS, its BFGS keeps only the last step, and its
- * line searches take no account of a loss that is not finite. */
+ * GSL's minimisers do not serve here: it has no L-BFGS, its BFGS keeps no matrix, and on a loss of
+ * NaN they report success, while stuck or with NaN as the result. */
 #ifndef NNL_NN_TRAIN_LINE_SEARCH_H
 #define NNL_NN_TRAIN_LINE_SEARCH_H
 
