@@ -22,11 +22,11 @@ static void steer(void *config, const nnl_line_step *last, double *direction) {
     const settings *given = config;
     const int n = (int)last->size;
     const double *gradient = last->gradient;
+    const bool restarts = given->formula == FLETCHER_REEVES && (last->index + 1) % last->size == 0;
     double earlier_squares = 0;
     for (int j = 0; j < n; j++) {
         earlier_squares += (gradient[j] - last->turn[j]) * (gradient[j] - last->turn[j]);
     }
-    const bool restarts = given->formula == FLETCHER_REEVES && (last->index + 1) % last->size == 0;
     const double *other = given->formula == POLAK_RIBIERE ? last->turn : gradient;
     const double beta =
         restarts ? 0 : fmax(0, cblas_ddot(n, gradient, 1, other, 1) / earlier_squares);

@@ -31,13 +31,12 @@ Test(trainers, each_reaches_the_least_squares_line) {
             const char *name = trainer->info.name;
             const nnl_fit *fit =
                 test_fit(TEST_FORMAT("{" LINE ", trainer: %s, epochs: 5000}", name), &samples);
-            /* A loss resolves weights to the root of its rounding, and noisy steps less well. */
-            const double within =
-                strcmp(name, "sgd") == 0 || strcmp(name, "adam") == 0 ? 1e-4 : 1e-6;
-            cr_expect_float_eq(fit->model.network.weights[0], line[1], within, "%s", name);
-            cr_expect_float_eq(fit->model.network.weights[1], line[0], within, "%s", name);
             /* A rate that rises again after each fall keeps the weights trembling. */
             const bool trembles = strcmp(name, "sgd") == 0 || strstr(name, "adaptive");
+            /* A loss resolves weights to the root of its rounding, and noisy steps less well. */
+            const double within = trembles || strcmp(name, "adam") == 0 ? 1e-4 : 1e-6;
+            cr_expect_float_eq(fit->model.network.weights[0], line[1], within, "%s", name);
+            cr_expect_float_eq(fit->model.network.weights[1], line[0], within, "%s", name);
             cr_expect(trembles || fit->history.stop == NNL_STOP_CONVERGED, "%s", name);
         }
     }
