@@ -95,6 +95,7 @@ NNL_CLONED void nnl_mlp_backward(const nnl_mlp *net, const nnl_real *weights,
         for (size_t i = 0; i <= layer.n_inputs; i++) {
             const nnl_real input = i < layer.n_inputs ? values[layer.first_input + i] : 1;
             const size_t row = layer.first_weight + i * layer.n_units;
+            NNL_SIMD
             for (size_t j = 0; j < layer.n_units; j++) {
                 gradient[row + j] = input * own[j];
             }

@@ -70,6 +70,13 @@ static nnl_status lay_out(nnl_network *net, bool cascades, nnl_arena *arena, nnl
         return NNL_FAIL(err, net->at,
                         "one softmax output is always 1; use logistic, or train on classes");
     }
+    if (given->init == NNL_INIT_DBN && mlp.n_layers > 0 && given->activation != NNL_TANH &&
+        given->activation != NNL_LOGISTIC) {
+        return NNL_FAIL(err, net->at,
+                        "init: dbn trains units that are on or off by chance, which %s units "
+                        "cannot stand for; use tanh or logistic units, or another init",
+                        nnl_activation_names[given->activation]);
+    }
     activations[mlp.n_layers++] = output;
     sizes[mlp.n_layers] = net->n_outputs;
     net->shape = NNL_COPY(arena, nnl_mlp, &mlp, 1);

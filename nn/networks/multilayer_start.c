@@ -72,8 +72,7 @@ static nnl_scaling view_values(const nnl_network *net, bool for_dbn, const nnl_t
     return view;
 }
 
-/* Makes weights that read the view read the values themselves, and multiplies each sum by `gain`.
- */
+/* Makes weights that read the view read the values themselves, and scales each sum by `gain`. */
 static void absorb_view(const nnl_layer *layer, const nnl_scaling *view, double gain,
                         double *weights) {
     double *biases = weights + layer->n_inputs * layer->n_units;
@@ -91,12 +90,7 @@ nnl_status nnl_multilayer_start(nnl_network *net, const nnl_training *task, nnl_
     const nnl_mlp *mlp = net->shape;
     const nnl_activation kind = mlp->activations[0];
     const nnl_init init = (nnl_init)((const nnl_multilayer_settings *)net->settings)->init;
-    if (init == NNL_INIT_DBN && mlp->n_layers > 1 && kind != NNL_TANH && kind != NNL_LOGISTIC) {
-        return NNL_FAIL(err, net->at,
-                        "init: dbn trains units that are on or off by chance, which %s units "
-                        "cannot stand for; use tanh or logistic units, or another init",
-                        nnl_activation_names[kind]);
-    }
+    (void)err;
     const bool has_view = init == NNL_INIT_NGUYEN_WIDROW || init == NNL_INIT_DBN;
     const nnl_scaling view =
         has_view ? view_values(net, init == NNL_INIT_DBN, task) : (nnl_scaling){0};
