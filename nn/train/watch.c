@@ -37,6 +37,7 @@ struct nnl_watch_state {
     double *best, *current;
     double best_score, first_loss;
     size_t n_calls, stride; /* of the curve */
+    size_t design_steps;    /* which the curve counts as epochs, and the limit does not */
 };
 
 void nnl_watch_attach(nnl_training *task, nnl_watch_settings settings) {
@@ -109,7 +110,7 @@ static bool may_go_on(const nnl_training *task, const double *weights, double lo
         nnl_training_stop(task, NNL_STOP_DIVERGED);
     } else if (nnl_training_is_interrupted(task)) {
         nnl_training_stop(task, NNL_STOP_INTERRUPTED);
-    } else if (self->settings.history->epochs >= task->epochs) {
+    } else if (self->settings.history->epochs >= task->epochs + self->design_steps) {
         nnl_training_stop(task, NNL_STOP_EPOCHS);
     }
     return self->settings.history->stop == NNL_STOP_NONE;
@@ -175,6 +176,7 @@ bool nnl_training_partial_epoch(const nnl_training *task, const double *weights,
 
 void nnl_training_note_loss(const nnl_training *task, double loss) {
     task->watch->settings.history->epochs++;
+    task->watch->design_steps++;
     note(task->watch, loss, NAN, NULL);
 }
 
