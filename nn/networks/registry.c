@@ -3,7 +3,7 @@
 /* clang-format off */
 #define NETWORK_TYPES(X) \
     X(mlp) X(cascade) \
-    X(rbf)
+    X(rbf) X(anfis)
 /* clang-format on */
 
 #define DECLARE(name) extern const nnl_network_type nnl_network_##name;
