@@ -84,8 +84,8 @@ static void cover(boxes *self, const nnl_dataset *data, double side, double *x) 
     }
 }
 
-/* For a given count, bisects for the largest side that needs so many boxes, and keeps the fullest.
- */
+/* For a given count, bisects for the smallest side that needs no more boxes. If the count is passed
+ * over, the side is just under that, and the fullest boxes are kept. */
 nnl_matrix nnl_cluster_fuzzy_minmax(const nnl_clustering *job, nnl_arena *arena) {
     const nnl_dataset data =
         nnl_cluster_sample(job->data, job->finds_count ? 0 : job->count, arena);
@@ -99,10 +99,13 @@ nnl_matrix nnl_cluster_fuzzy_minmax(const nnl_clustering *job, nnl_arena *arena)
     double step = nnl_cluster_radius(&(nnl_clustering){.count = 1, .radius = 1}, bounds);
     for (size_t i = 0; !job->finds_count && i < HALVINGS; i++) {
         cover(&self, &data, side + step, x);
-        side += self.count >= job->count ? step : 0;
+        side += self.count > job->count ? step : 0;
         step /= 2;
     }
-    cover(&self, &data, side, x);
+    cover(&self, &data, job->finds_count ? side : side + 2 * step, x);
+    if (!job->finds_count && self.count < job->count) {
+        cover(&self, &data, side, x);
+    }
     const nnl_matrix centres =
         nnl_matrix_new(self.count < job->count ? self.count : job->count, n, arena);
     size_t *fullest = NNL_NEW(arena, size_t, centres.rows);

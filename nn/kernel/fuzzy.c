@@ -1,19 +1,19 @@
 #include "nn/kernel/fuzzy.h"
 
-NNL_CLONED void nnl_fuzzy_grade(nnl_fuzzy_shape shape, const nnl_real *own, size_t count,
-                                nnl_real *values) {
-    const nnl_real centre = own[NNL_FUZZY_CENTRE];
-    const nnl_real scale = 1 / own[NNL_FUZZY_WIDTH];
+NNL_CLONED void nnl_fuzzy_grade(nnl_fuzzy_shape shape, const nnl_real *own, size_t stride,
+                                size_t count, nnl_real *values) {
     NNL_SIMD
     for (size_t i = 0; i < count; i++) {
-        const nnl_real z = (values[i] - centre) * scale;
+        const nnl_real z =
+            (values[i] - own[i * stride + NNL_FUZZY_CENTRE]) / own[i * stride + NNL_FUZZY_WIDTH];
         values[i] = -nnl_min((nnl_real)1e30, z * z) / 2;
     }
     if (shape == NNL_FUZZY_BELL) {
-        const nnl_real steepness = own[NNL_FUZZY_STEEPNESS];
         NNL_SIMD
         for (size_t i = 0; i < count; i++) {
-            const nnl_real t = steepness * log((nnl_real)1e-30 - 2 * values[i]); /* ln |z|^(2b) */
+            /* t = ln |z|^(2b) */
+            const nnl_real t =
+                own[i * stride + NNL_FUZZY_STEEPNESS] * log((nnl_real)1e-30 - 2 * values[i]);
             values[i] = -nnl_max(0, t) - log(1 + exp(-nnl_min(80, fabs(t))));
         }
     }
@@ -31,9 +31,10 @@ void nnl_fuzzy_forward(const nnl_fuzzy *net, const nnl_real *weights, const nnl_
     for (size_t i = 0; i < net->n_inputs; i++) {
         for (size_t k = net->firsts[i]; k < net->firsts[i + 1]; k++) {
             grades[k] = x[i];
-            nnl_fuzzy_grade(net->shape, weights + nnl_fuzzy_membership(net, k), 1, grades + k);
         }
     }
+    nnl_fuzzy_grade(net->shape, weights + nnl_fuzzy_membership(net, 0), nnl_fuzzy_stride(net),
+                    net->firsts[net->n_inputs], grades);
     nnl_real strongest = -INFINITY;
     for (size_t rule = 0; rule < net->n_rules; rule++) {
         work[rule] = 0;

@@ -25,14 +25,20 @@ static inline size_t nnl_fuzzy_terms(const nnl_fuzzy *net) {
     return net->n_rules * (net->n_inputs + 1);
 }
 
-/* Where a membership's weights start. */
-static inline size_t nnl_fuzzy_membership(const nnl_fuzzy *net, size_t index) {
-    return net->n_outputs * nnl_fuzzy_terms(net) + index * (net->shape == NNL_FUZZY_BELL ? 3 : 2);
+/* Weights for each membership. */
+static inline size_t nnl_fuzzy_stride(const nnl_fuzzy *net) {
+    return net->shape == NNL_FUZZY_BELL ? 3 : 2;
 }
 
-/* Turns each x into the logarithm of its membership, whose weights are `own`. Logarithms keep the
- * rules' shares defined far from the data, where every strength would round to 0. */
-void nnl_fuzzy_grade(nnl_fuzzy_shape shape, const nnl_real *own, size_t count, nnl_real *values);
+/* Where a membership's weights start. */
+static inline size_t nnl_fuzzy_membership(const nnl_fuzzy *net, size_t index) {
+    return net->n_outputs * nnl_fuzzy_terms(net) + index * nnl_fuzzy_stride(net);
+}
+
+/* Turns the i-th x into the logarithm of its membership, whose weights start at own[i * stride].
+ * Logarithms keep the rules' shares defined far from the data, where every strength rounds to 0. */
+void nnl_fuzzy_grade(nnl_fuzzy_shape shape, const nnl_real *own, size_t stride, size_t count,
+                     nnl_real *values);
 
 nnl_real nnl_fuzzy_consequent(const nnl_fuzzy *net, const nnl_real *weights, size_t output,
                               size_t rule, const nnl_real *x);

@@ -144,7 +144,7 @@ NNL_CLONED void nnl_anfis_terms(const nnl_network *net, const double *weights, n
     for (size_t i = 0; i < n; i++) {
         for (size_t k = fuzzy->firsts[i]; k < fuzzy->firsts[i + 1]; k++) {
             memcpy(work + k * ROWS, rows.data->inputs[i] + rows.first, rows.count * sizeof *work);
-            nnl_fuzzy_grade(fuzzy->shape, weights + nnl_fuzzy_membership(fuzzy, k), rows.count,
+            nnl_fuzzy_grade(fuzzy->shape, weights + nnl_fuzzy_membership(fuzzy, k), 0, rows.count,
                             work + k * ROWS);
         }
     }

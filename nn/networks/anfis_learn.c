@@ -20,7 +20,9 @@ static void choose_size(const nnl_network *net, const nnl_training *task) {
     if (pow(side, n) <= nnl_max(rules, 4)) {
         given->memberships = (nnl_vector){1, NNL_COPY(task->arena, double, &side, 1)};
     } else {
-        given->hidden = (size_t)nnl_clamp(rules, 2, USUAL_SCATTERED_RULES);
+        /* Each of these also has up to 3 n weights in memberships of its own. */
+        const double affordable = (double)task->data->rows / (2 * (4 * n + 1));
+        given->hidden = (size_t)nnl_clamp(nnl_min(rules, affordable), 2, USUAL_SCATTERED_RULES);
     }
 }
 

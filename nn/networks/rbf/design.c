@@ -11,7 +11,6 @@ enum {
     MOST_FOUND_UNITS = 500,
     CANDIDATES = 1000,
     FEW_ROWS = 10000, /* beyond these, half as many candidates keep selection quick */
-    MOST_NARROWINGS = 8,
 };
 
 static const nnl_cluster_method methods[] = {
@@ -120,16 +119,8 @@ static nnl_status design_exactly(nnl_network *net, const nnl_training *task, nnl
     NNL_TRY(adopt(net, centres, task->arena, err));
     nnl_rbf_set_widths(net, task, given->widths != NNL_RBF_NEAREST);
     if (given->weights == NNL_RBF_LEAST_SQUARES && !(given->ridge > 0)) {
-        const nnl_radial *shape = net->shape;
-        const size_t n = nnl_radial_terms(shape);
-        const bool may_narrow =
-            given->widths == NNL_RBF_AUTO_WIDTHS && isnan(given->spread) && shape->n_sharpness > 0;
-        double *system = NNL_NEW(task->arena, double, n *n);
-        for (size_t tries = may_narrow ? MOST_NARROWINGS : 1; tries > 0; tries--) {
-            if (nnl_rbf_interpolate(net, task->data, system, task->arena)) {
-                return NNL_OK;
-            }
-            nnl_rbf_widen(net, tries > 1 ? 0.5 : 1);
+        if (nnl_rbf_interpolate(net, task)) {
+            return NNL_OK;
         }
         nnl_training_remark(task, "the units overlap too much to pass through every row, so this "
                                   "is their least-squares fit; narrow them, or use basis: linear");

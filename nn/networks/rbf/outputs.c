@@ -1,7 +1,6 @@
 /* The output weights of a radial basis network. */
 #include "nn/networks/rbf/rbf.h"
 
-#include "nn/cluster/cluster.h"
 #include "nn/kernel/rls.h"
 #include <cblas.h>
 #include <string.h>
@@ -10,11 +9,6 @@ enum { ROWS = NNL_BLOCK_ROWS, POWER_STEPS = 30 };
 
 #define RLS_RIDGE 1e-10 /* with less, rounding spoils P */
 #define MOMENTUM 0.9
-#define EXACT 1e-7 /* the largest miss of an interpolant, on targets of about 1 */
-
-/* LAPACK's, from OpenBLAS: solves by LU factors. */
-void dgesv_(const int *n, const int *n_right, double *matrix, const int *stride, int *pivots,
-            double *right, const int *right_stride, int *info);
 
 /* A design that grew to a goal keeps to it. */
 static double ridge_of(const nnl_network *net, bool has_goal) {
@@ -85,64 +79,6 @@ nnl_dataset nnl_rbf_centres_as_rows(const nnl_network *net, nnl_arena *arena) {
         }
     }
     return sites;
-}
-
-/* The centres, each with the mean target of the rows that lie on it. */
-static nnl_dataset merged_rows(const nnl_network *net, const nnl_dataset *data, nnl_arena *arena) {
-    const nnl_dataset sites = nnl_rbf_centres_as_rows(net, arena);
-    size_t *owners = NNL_NEW(arena, size_t, data->rows);
-    double *counts = NNL_NEW(arena, double, sites.rows);
-    nnl_cluster_assign(data, nnl_rbf_centres(net), owners, NNL_NEW(arena, double, 2 * data->rows));
-    for (size_t row = 0; row < data->rows; row++) {
-        const double share = 1 / ++counts[owners[row]];
-        for (size_t i = 0; i < net->n_outputs; i++) {
-            double *mean = &sites.targets[i][owners[row]];
-            *mean += share * (data->targets[i][row] - *mean);
-        }
-    }
-    return sites;
-}
-
-/* [Phi P; P' 0] [w; a] = [y; 0], where P holds the tail's terms. The hair in place of the 0 settles
- * terms that the rows leave open, such as those of a constant input. */
-bool nnl_rbf_interpolate(const nnl_network *net, const nnl_dataset *data, double *system,
-                         nnl_arena *arena) {
-    const nnl_dataset sites = merged_rows(net, data, arena);
-    const size_t m = sites.rows;
-    const size_t n = nnl_radial_terms(net->shape);
-    double *terms = nnl_network_work(net, arena);
-    double *y = NNL_NEW(arena, double, net->n_outputs *ROWS);
-    for (size_t first = 0; first < m; first += ROWS) {
-        const nnl_rows rows = nnl_rows_from(&sites, first, m);
-        nnl_rbf_terms(net, net->weights, rows, terms);
-        for (size_t j = 0; j < n; j++) {
-            memcpy(system + j * n + first, terms + j * ROWS, rows.count * sizeof *terms);
-        }
-    }
-    for (size_t k = m; k < n; k++) {
-        for (size_t j = 0; j < n; j++) {
-            system[j * n + k] = j < m ? system[k * n + j] : -1e-13 * (j == k);
-        }
-    }
-    memset(net->weights, 0, net->n_outputs * n * sizeof *net->weights);
-    for (size_t i = 0; i < net->n_outputs; i++) {
-        memcpy(net->weights + i * n, sites.targets[i], m * sizeof *net->weights);
-    }
-    const int size = (int)n;
-    int info = 0;
-    dgesv_(&size, &(int){(int)net->n_outputs}, system, &size, NNL_NEW(arena, int, n), net->weights,
-           &size, &info);
-    bool is_exact = info == 0;
-    for (size_t first = 0; first < m; first += ROWS) {
-        const nnl_rows rows = nnl_rows_from(&sites, first, m);
-        nnl_network_evaluate_block(net, net->weights, rows, y, terms);
-        for (size_t i = 0; i < net->n_outputs * rows.count; i++) {
-            const size_t output = i / rows.count;
-            const size_t row = i % rows.count;
-            is_exact &= fabs(y[output * ROWS + row] - sites.targets[output][first + row]) < EXACT;
-        }
-    }
-    return is_exact;
 }
 
 nnl_matrix nnl_rbf_products(const nnl_network *net, const nnl_dataset *data, nnl_arena *arena) {

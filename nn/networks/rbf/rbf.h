@@ -43,8 +43,13 @@ nnl_status nnl_rbf_design(nnl_network *net, const nnl_training *task, nnl_error 
  * all units one width, and makes them round. */
 void nnl_rbf_set_widths(const nnl_network *net, const nnl_training *task, bool is_common);
 
-/* Multiplies every width. */
-void nnl_rbf_widen(const nnl_network *net, double factor);
+/* The settings leave the widths to cross-validation. */
+bool nnl_rbf_has_free_widths(const nnl_network *net);
+
+/* Scales all widths alike to lower `score`, which is infinite where they are too wide to be of use.
+ * Returns the least score. */
+double nnl_rbf_search_widths(const nnl_network *net, const nnl_training *task,
+                             double (*score)(void *context), void *context);
 
 /* Output weights by least squares. Returns the score of nnl_regression_solve(). */
 double nnl_rbf_regress(const nnl_network *net, const nnl_dataset *data, nnl_regression *regression);
@@ -53,8 +58,7 @@ double nnl_rbf_regress(const nnl_network *net, const nnl_dataset *data, nnl_regr
 void nnl_rbf_set_outputs(const nnl_network *net, const nnl_training *task);
 
 /* For a centre on each distinct row. False if rounding leaves it short of the targets. */
-bool nnl_rbf_interpolate(const nnl_network *net, const nnl_dataset *data, double *system,
-                         nnl_arena *arena);
+bool nnl_rbf_interpolate(const nnl_network *net, const nnl_training *task);
 
 /* The sums of products of the terms and then the targets, with both triangles filled. */
 nnl_matrix nnl_rbf_products(const nnl_network *net, const nnl_dataset *data, nnl_arena *arena);

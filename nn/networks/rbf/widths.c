@@ -5,8 +5,9 @@
 #include <cblas.h>
 #include <gsl/gsl_sort_double.h>
 #include <gsl/gsl_statistics_double.h>
+#include <string.h>
 
-enum { NEIGHBOURS = 2, MOST_DOUBLINGS = 6 };
+enum { NEIGHBOURS = 2, MOST_DOUBLINGS = 8, MOST_STRETCHES = 4, SLOPE_ROWS = 256 };
 
 /* sqrt(q) where a unit has half its height; the multiquadric, which rises, has twice. */
 static double half_height(const nnl_radial *shape) {
@@ -18,7 +19,7 @@ static double spread_of(double sigma) {
     return sigma * sqrt(2 * M_LN2);
 }
 
-void nnl_rbf_widen(const nnl_network *net, double factor) {
+static void widen(const nnl_network *net, double factor) {
     const nnl_radial *shape = net->shape;
     cblas_dscal((int)(shape->n_units * shape->n_sharpness), 1 / factor,
                 net->weights + nnl_radial_sharpness(shape, 0), 1);
@@ -88,28 +89,97 @@ static void shape_units(const nnl_network *net, const nnl_dataset *sample, nnl_a
     }
 }
 
-/* Doubles the widths, or else halves them, while the cross-validated error falls, and then tries
- * half a step each way. */
-static void search(const nnl_network *net, const nnl_training *task, const nnl_dataset *sample) {
+bool nnl_rbf_has_free_widths(const nnl_network *net) {
+    const nnl_rbf_settings *given = net->settings;
     const nnl_radial *shape = net->shape;
-    nnl_regression regression =
-        nnl_regression_new(nnl_radial_terms(shape), shape->n_units, net->n_outputs, task->arena);
-    double least = nnl_rbf_regress(net, sample, &regression);
+    return given->widths == NNL_RBF_AUTO_WIDTHS && isnan(given->spread) && shape->n_sharpness > 0;
+}
+
+/* Doubles the widths, or else halves them, while the score falls, and then tries half a step each
+ * way. */
+double nnl_rbf_search_widths(const nnl_network *net, const nnl_training *task,
+                             double (*score)(void *context), void *context) {
+    double least = score(context);
+    for (size_t step = 0; step < MOST_DOUBLINGS && isinf(least); step++) {
+        widen(net, 0.5);
+        least = score(context);
+    }
     const double factors[] = {2, 0.5, M_SQRT2, M_SQRT1_2};
     bool has_moved = false;
     for (size_t i = 0; i < NNL_COUNT(factors); i++) {
         has_moved &= i % 2 == 1;
         const size_t steps = has_moved ? 0 : i < 2 ? MOST_DOUBLINGS : 1;
         for (size_t step = 0; step < steps && !nnl_training_is_interrupted(task); step++) {
-            nnl_rbf_widen(net, factors[i]);
-            const double score = nnl_rbf_regress(net, sample, &regression);
-            if (!(score < 0.99 * least)) {
-                nnl_rbf_widen(net, 1 / factors[i]);
+            widen(net, factors[i]);
+            const double trial = score(context);
+            if (!(trial < 0.99 * least)) {
+                widen(net, 1 / factors[i]);
                 break;
             }
-            least = score;
+            least = trial;
             has_moved = true;
         }
+    }
+    return least;
+}
+
+/* Makes each axis count in proportion to the fit's RMS slope along it, so that the units stretch
+ * along inputs that matter little. The slope in an input is minus the sum of those in the centres.
+ */
+static void stretch_axes(const nnl_network *net, const nnl_dataset *sample, nnl_arena *arena) {
+    const nnl_radial *shape = net->shape;
+    const size_t n = net->n_inputs;
+    double *work = nnl_network_work(net, arena);
+    double *x = work + net->work_size;
+    double *jacobian = NNL_NEW(arena, double, net->n_outputs * net->n_trained);
+    double *squares = NNL_NEW(arena, double, n);
+    for (size_t row = 0; row < sample->rows && row < SLOPE_ROWS; row++) {
+        nnl_dataset_input_row(sample, row, x);
+        nnl_rbf_differentiate(net, net->weights, x, x + n, jacobian, work);
+        for (size_t k = 0; k < net->n_outputs * n; k++) {
+            const double *in_centres =
+                jacobian + k / n * net->n_trained + nnl_radial_centre(shape, 0);
+            double slope = 0;
+            for (size_t j = 0; j < shape->n_units; j++) {
+                slope += in_centres[j * n + k % n];
+            }
+            squares[k % n] += slope * slope;
+        }
+    }
+    const double mean = gsl_stats_mean(squares, 1, n);
+    for (size_t i = 0; i < n && mean > 0; i++) {
+        net->weights[nnl_radial_axes(shape) + i] = sqrt(squares[i] / mean + 1e-6);
+    }
+}
+
+typedef struct {
+    const nnl_network *net;
+    const nnl_dataset *sample;
+    nnl_regression regression;
+} trial_fit;
+
+static double cross_validated_error(void *context) {
+    trial_fit *self = context;
+    return nnl_rbf_regress(self->net, self->sample, &self->regression);
+}
+
+static void cross_validate(const nnl_network *net, const nnl_training *task,
+                           const nnl_dataset *sample) {
+    const nnl_radial *shape = net->shape;
+    trial_fit trial = {
+        net, sample,
+        nnl_regression_new(nnl_radial_terms(shape), shape->n_units, net->n_outputs, task->arena)};
+    double least = nnl_rbf_search_widths(net, task, cross_validated_error, &trial);
+    for (size_t round = 0; round < MOST_STRETCHES && net->n_inputs > 1; round++) {
+        const double *best = NNL_COPY(task->arena, double, net->weights, net->n_weights);
+        cross_validated_error(&trial);
+        stretch_axes(net, sample, task->arena);
+        const double score = nnl_rbf_search_widths(net, task, cross_validated_error, &trial);
+        if (!(score < 0.99 * least)) {
+            memcpy(net->weights, best, net->n_weights * sizeof *best);
+            return;
+        }
+        least = score;
     }
 }
 
@@ -137,8 +207,8 @@ void nnl_rbf_set_widths(const nnl_network *net, const nnl_training *task, bool i
         shape_units(net, &sample, task->arena);
     }
     /* Wide units make the loss a narrow valley, in which gradient descent would crawl. */
-    if (!has_spread && given->widths == NNL_RBF_AUTO_WIDTHS && given->centres != NNL_RBF_ALL &&
+    if (nnl_rbf_has_free_widths(net) && given->centres != NNL_RBF_ALL &&
         given->weights != NNL_RBF_GRADIENT) {
-        search(net, task, &sample);
+        cross_validate(net, task, &sample);
     }
 }
