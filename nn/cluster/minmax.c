@@ -4,7 +4,8 @@
 
 #include <gsl/gsl_sort_double.h>
 
-enum { HALVINGS = 12 };
+#define FIRST_SIDE 1e-3 /* of the widest input's range */
+#define SIDE_GROWTH 1.1
 
 typedef struct {
     nnl_matrix lows, highs;
@@ -84,8 +85,22 @@ static void cover(boxes *self, const nnl_dataset *data, double side, double *x) 
     }
 }
 
-/* For a given count, bisects for the smallest side that needs no more boxes. If the count is passed
- * over, the side is just under that, and the fullest boxes are kept. */
+/* With the smallest side that needs no more than `count` boxes or, if it needs fewer, the one
+ * before. Bisection would go astray, because large boxes that span two clusters can raise the
+ * count. */
+static void cover_with_count(boxes *self, const nnl_dataset *data, size_t count, double side,
+                             double *x) {
+    double earlier = 0;
+    for (cover(self, data, side, x); self->count > count; cover(self, data, side, x)) {
+        earlier = side;
+        side *= SIDE_GROWTH;
+    }
+    if (self->count < count) {
+        cover(self, data, earlier, x);
+    }
+}
+
+/* Of too many boxes, the fullest are kept. */
 nnl_matrix nnl_cluster_fuzzy_minmax(const nnl_clustering *job, nnl_arena *arena) {
     const nnl_dataset data =
         nnl_cluster_sample(job->data, job->finds_count ? 0 : job->count, arena);
@@ -95,16 +110,11 @@ nnl_matrix nnl_cluster_fuzzy_minmax(const nnl_clustering *job, nnl_arena *arena)
     boxes self = {nnl_matrix_new(room, n, arena), nnl_matrix_new(room, n, arena),
                   NNL_NEW(arena, double, room), 0};
     double *x = NNL_NEW(arena, double, n);
-    double side = job->finds_count ? nnl_cluster_radius(job, bounds) : 0;
-    double step = nnl_cluster_radius(&(nnl_clustering){.count = 1, .radius = 1}, bounds);
-    for (size_t i = 0; !job->finds_count && i < HALVINGS; i++) {
-        cover(&self, &data, side + step, x);
-        side += self.count > job->count ? step : 0;
-        step /= 2;
-    }
-    cover(&self, &data, job->finds_count ? side : side + 2 * step, x);
-    if (!job->finds_count && self.count < job->count) {
-        cover(&self, &data, side, x);
+    if (job->finds_count) {
+        cover(&self, &data, nnl_cluster_radius(job, bounds), x);
+    } else {
+        const nnl_clustering finest = {.count = 1, .radius = FIRST_SIDE};
+        cover_with_count(&self, &data, job->count, nnl_cluster_radius(&finest, bounds), x);
     }
     const nnl_matrix centres =
         nnl_matrix_new(self.count < job->count ? self.count : job->count, n, arena);

@@ -170,17 +170,21 @@ static void cross_validate(const nnl_network *net, const nnl_training *task,
         net, sample,
         nnl_regression_new(nnl_radial_terms(shape), shape->n_units, net->n_outputs, task->arena)};
     double least = nnl_rbf_search_widths(net, task, cross_validated_error, &trial);
-    for (size_t round = 0; round < MOST_STRETCHES && net->n_inputs > 1; round++) {
-        const double *best = NNL_COPY(task->arena, double, net->weights, net->n_weights);
+    const size_t size = net->n_weights * sizeof *net->weights;
+    double *best = NNL_COPY(task->arena, double, net->weights, net->n_weights);
+    /* A first fit may be too poor to show the slopes, so one round may pass without a gain. */
+    for (size_t round = 0, idle = 0; round < MOST_STRETCHES && idle < 2 && net->n_inputs > 1;
+         round++) {
         cross_validated_error(&trial);
         stretch_axes(net, sample, task->arena);
         const double score = nnl_rbf_search_widths(net, task, cross_validated_error, &trial);
-        if (!(score < 0.99 * least)) {
-            memcpy(net->weights, best, net->n_weights * sizeof *best);
-            return;
+        idle = score < 0.97 * least ? 0 : idle + 1;
+        if (idle == 0) {
+            memcpy(best, net->weights, size);
+            least = score;
         }
-        least = score;
     }
+    memcpy(net->weights, best, size);
 }
 
 void nnl_rbf_set_widths(const nnl_network *net, const nnl_training *task, bool is_common) {
