@@ -209,13 +209,18 @@ nnl_status nnl_nn_pid_scales(const nnl_design *task, const nnl_pid *pid, size_t 
     choose_output_scales(task, own, scales);
     const double load = 0.02 * fmin(scales->y_span * stiffness(own, 10 * own->sample_time),
                                     (actuator->max - actuator->min) / 2);
+    const size_t signal = task->layout->outputs[own->output];
+    const double lost =
+        1000 * (scales->y_span + fabs(task->rig->initial[signal] - scales->y_centre) +
+                fabs(task->rig->plant->operating_point.signals[signal] - scales->y_centre));
     for (size_t i = 0; i < NNL_COUNT(factors) * NNL_COUNT(places); i++) {
         const nnl_trial trial = {.task = task,
                                  .pid = pid,
                                  .loop = loop,
                                  .factor = factors[i / NNL_COUNT(places)],
                                  .place = places[i % NNL_COUNT(places)],
-                                 .load = load};
+                                 .load = load,
+                                 .lost = lost};
         if (learn_from_trials(trial, scales)) {
             nnl_design_note(task, nnl_format(task->arena,
                                              "%s: the nominal loop counters a load in %.0f samples "

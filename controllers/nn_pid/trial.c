@@ -80,7 +80,8 @@ static bool simulate(const nnl_trial *trial, double load, double weight, nnl_tri
                 record->input[k - trial->length] += weight * (command + added);
             }
         }
-        if (!plant->step(plant->self, now.inputs, now.signals)) {
+        if (fabs(loops[trial->loop].state.error) > trial->lost ||
+            !plant->step(plant->self, now.inputs, now.signals)) {
             return false;
         }
     }

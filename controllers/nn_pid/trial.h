@@ -11,6 +11,7 @@ typedef struct {
     double factor; /* on the gains of every loop */
     double place;  /* of the set points in their ranges, from 0 to 1 */
     double load;   /* its size, added to the loop's input */
+    double lost;   /* an error this large ends the trial */
     size_t length; /* samples to settle, and as many again under the load */
     size_t hold;   /* the load takes a random size this often; 0 for a step */
 } nnl_trial;
