@@ -58,8 +58,8 @@ static nnl_status read_range(const nnl_node *node, nnl_axis *axis, nnl_arena *ar
     return NNL_OK;
 }
 
-static nnl_status read_values(const nnl_node *node, nnl_axis *axis, nnl_arena *arena,
-                              nnl_error *err) {
+nnl_status nnl_axis_read_values(const nnl_node *node, nnl_axis *axis, nnl_arena *arena,
+                                nnl_error *err) {
     if (node->kind == NNL_MAP) {
         return read_range(node, axis, arena, err);
     }
@@ -163,7 +163,7 @@ static nnl_status read_grid(const nnl_node *grid, nnl_plan *plan, nnl_arena *are
     for (size_t i = 0; i < grid->count; i++) {
         nnl_axis *axis = &as_given[i];
         *axis = (nnl_axis){.path = grid->entries[i].key, .at = grid->entries[i].at};
-        NNL_TRY(read_values(grid->entries[i].value, axis, arena, err));
+        NNL_TRY(nnl_axis_read_values(grid->entries[i].value, axis, arena, err));
         if ((double)plan->n_runs * (double)axis->count > MOST_RUNS) {
             return NNL_FAIL(err, axis->at, "a sweep may have at most %.0e runs; thin the grid",
                             MOST_RUNS);

@@ -25,6 +25,10 @@ typedef struct {
     nnl_where at;
 } nnl_axis;
 
+/* From a list, or {from, to, count}. The axis holds its path. */
+nnl_status nnl_axis_read_values(const nnl_node *node, nnl_axis *axis, nnl_arena *arena,
+                                nnl_error *err);
+
 typedef struct {
     const nnl_scenario *scenario;
     nnl_axis *axes;
