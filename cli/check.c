@@ -1,5 +1,8 @@
 #include "cli/study.h"
+#include "cli/terminal.h"
+#include "core/config/load.h"
 #include "core/text.h"
+#include "sim/train/train.h"
 
 static void print_operating_point(const nnl_scenario *scenario, nnl_arena *arena) {
     const nnl_layout *layout = &scenario->plant.layout;
@@ -17,9 +20,31 @@ static void print_operating_point(const nnl_scenario *scenario, nnl_arena *arena
     }
 }
 
+static nnl_status check_training(const invocation *call, const nnl_node *root, nnl_error *err) {
+    nnl_train_study study;
+    NNL_TRY(apply_overrides(call, &root, err));
+    NNL_TRY(nnl_train_prepare(root, &study, call->arena, err));
+    nnl_write(stdout, "%s is valid: ", call->operand);
+    print_plain(nnl_train_summary(&study));
+    for (size_t i = 0; i < study.plan.n_fits; i++) {
+        nnl_write(stdout, "\n%s: %s", study.plan.fits[i].name, study.plan.fits[i].type->info.name);
+    }
+    for (size_t i = 0; i < study.findings.n_remarks; i++) {
+        nnl_write(stdout, "\n");
+        print_plain(study.findings.remarks[i]);
+    }
+    nnl_write(stdout, "\n");
+    return NNL_OK;
+}
+
 static nnl_status run(invocation *call, nnl_error *err) {
+    const nnl_node *root = NULL;
+    NNL_TRY(nnl_config_load(call->operand, &root, call->arena, err));
+    if (nnl_node_get(root, "data") && !nnl_node_get(root, "plant")) {
+        return check_training(call, root, err);
+    }
     loaded_study loaded;
-    NNL_TRY(load_study(call, false, &loaded, err));
+    NNL_TRY(load_study_from(call, root, false, &loaded, err));
     const nnl_scenario *scenario = loaded.study.scenario;
     nnl_write(stdout, "%s is valid: %zu samples", call->operand, scenario->clock.last + 1);
     if (scenario->keys.sweep) {
@@ -39,8 +64,8 @@ static nnl_status run(invocation *call, nnl_error *err) {
 
 const command check_command = {
     .name = "check",
-    .operand = "SCENARIO",
-    .summary = "Checks a scenario and shows its designs, without running it",
+    .operand = "FILE",
+    .summary = "Checks a scenario or a training study and shows its designs, without running it",
     .options = {scenario_options},
     .options_size = sizeof(study_flags),
     .run = run,

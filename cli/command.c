@@ -7,6 +7,7 @@ typedef struct {
     const char *flag; /* --no-plots */
     nnl_param param;
     nnl_node given; /* a list of its values */
+    bool is_setting;
 } option;
 
 typedef struct {
@@ -14,18 +15,24 @@ typedef struct {
     size_t count;
 } options;
 
-static options options_of(const command *self, nnl_arena *arena) {
-    options all = {0};
+static void add_options(options *all, const nnl_param *const *tables, bool are_settings,
+                        nnl_arena *arena) {
     for (size_t i = 0; i < MOST_OPTION_TABLES; i++) {
-        for (const nnl_param *param = self->options[i]; param && param->key; param++) {
+        for (const nnl_param *param = tables[i]; param && param->key; param++) {
             char *flag = nnl_format(arena, "--%s", param->key);
             for (char *gap = strchr(flag, '_'); gap; gap = strchr(gap, '_')) {
                 *gap = '-';
             }
-            *NNL_PUSH(arena, option, all.items, all.count) =
-                (option){flag, *param, {.kind = NNL_LIST, .at = NNL_IN_FILE(flag)}};
+            *NNL_PUSH(arena, option, all->items, all->count) =
+                (option){flag, *param, {.kind = NNL_LIST, .at = NNL_IN_FILE(flag)}, are_settings};
         }
     }
+}
+
+static options options_of(const command *self, nnl_arena *arena) {
+    options all = {0};
+    add_options(&all, self->settings, true, arena);
+    add_options(&all, self->options, false, arena);
     return all;
 }
 
@@ -54,19 +61,26 @@ static nnl_status take_option(options all, int count, char **words, int *next, n
 static nnl_status read_options(const command *self, options all, invocation *call, nnl_error *err) {
     nnl_arena *arena = call->arena;
     nnl_param *table = NNL_NEW(arena, nnl_param, all.count + 1);
+    size_t n_params = 0;
     nnl_node map = {.kind = NNL_MAP};
+    nnl_node settings = {.kind = NNL_MAP};
     for (size_t i = 0; i < all.count; i++) {
         const option *next = &all.items[i];
-        table[i] = next->param;
+        if (!next->is_setting) {
+            table[n_params++] = next->param;
+        }
         if (next->given.count > 0) {
-            *NNL_PUSH(arena, nnl_entry, map.entries, map.count) = (nnl_entry){
+            nnl_node *home = next->is_setting ? &settings : &map;
+            *NNL_PUSH(arena, nnl_entry, home->entries, home->count) = (nnl_entry){
                 .key = next->param.key,
-                .value = next->param.kind == NNL_PARAM_NODE
+                .at = next->given.at,
+                .value = next->param.kind == NNL_PARAM_NODE && next->given.count > 1
                              ? &next->given
                              : nnl_node_item(&next->given, next->given.count - 1),
             };
         }
     }
+    call->settings = NNL_COPY(arena, nnl_node, &settings, 1);
     call->options = nnl_alloc(arena, 1, self->options_size);
     return nnl_params_read(&map, self->name, table, call->options, arena, err);
 }
@@ -83,28 +97,57 @@ nnl_status parse_arguments(const command *self, int count, char **words, invocat
             NNL_TRY(take_option(all, count, words, &next, call->arena, err));
         } else if (self->operand && !call->operand) {
             call->operand = words[next++];
+        } else if (self->second_operand && !call->second_operand) {
+            call->second_operand = words[next++];
         } else {
             return NNL_FAIL(err, NNL_NOWHERE, "'%s' is one word too many; see 'nnloop %s --help'",
                             words[next], self->name);
         }
     }
-    if (self->operand && self->operand[0] != '[' && !call->operand) {
+    const char *missing = !call->operand          ? self->operand
+                          : !call->second_operand ? self->second_operand
+                                                  : NULL;
+    if (missing && missing[0] != '[') {
         return NNL_FAIL(err, NNL_NOWHERE, "%s needs a %s; see 'nnloop %s --help'", self->name,
-                        self->operand, self->name);
+                        missing, self->name);
     }
     return read_options(self, all, call, err);
 }
 
+const char *command_usage(const command *self, nnl_arena *arena) {
+    const char *usage = nnl_format(arena, "%s %s", self->name, self->operand ? self->operand : "");
+    return self->second_operand ? nnl_join(arena, usage, " ", self->second_operand) : usage;
+}
+
+static const char *value_name(const nnl_param *param, nnl_arena *arena) {
+    if (param->unit && *param->unit) {
+        return param->unit;
+    }
+    const char *choices = NULL;
+    for (const char *const *choice = param->choices; choice && *choice; choice++) {
+        choices = nnl_join(arena, choices, "|", *choice);
+    }
+    switch (param->kind) {
+    case NNL_PARAM_FLAG:
+        return "";
+    case NNL_PARAM_WHOLE:
+        return "N";
+    case NNL_PARAM_REAL:
+        return "X";
+    default:
+        return choices ? choices : "VALUE";
+    }
+}
+
 void print_command_help(const command *self, nnl_arena *arena) {
     const options all = options_of(self, arena);
-    nnl_write(stdout, "usage: nnloop %s %s%s\n\n%s.\n%s", self->name,
-              self->operand ? self->operand : "", all.count > 0 ? " [OPTIONS]" : "", self->summary,
-              all.count > 0 ? "\n" : "");
+    nnl_write(stdout, "usage: nnloop %s%s\n\n%s.\n%s", command_usage(self, arena),
+              all.count > 0 ? " [OPTIONS]" : "", self->summary, all.count > 0 ? "\n" : "");
     for (size_t i = 0; i < all.count; i++) {
         const option *next = &all.items[i];
         const char *usage =
             nnl_format(arena, "%s%s %s", strcmp(next->flag, "--output") == 0 ? "-o, " : "",
-                       next->flag, next->param.unit ? next->param.unit : "");
+                       next->flag, value_name(&next->param, arena));
         nnl_write(stdout, "  %-20s %s\n", usage, next->param.help);
     }
 }

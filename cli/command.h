@@ -7,31 +7,38 @@
 enum { EXIT_RAN = 0, EXIT_NOT_MET = 1, EXIT_BAD_INPUT = 2 };
 
 typedef struct {
-    const char *operand; /* or NULL */
-    void *options;       /* filled from the command's tables */
+    const char *operand, *second_operand; /* or NULL */
+    const nnl_node *settings;             /* a map of those that were given as options */
+    void *options;                        /* filled from the command's tables */
     int exit_status;
     nnl_arena *arena;
 } invocation;
 
-enum { MOST_OPTION_TABLES = 3 };
+enum { MOST_OPTION_TABLES = 4 };
 
 typedef struct {
     const char *name;
     const char *operand; /* "SCENARIO", "[FILE]", or NULL */
+    const char *second_operand;
     const char *summary;
     /* The key no_plots is the option --no-plots. One of kind NODE may be repeated, and is a list.
      */
     const nnl_param *options[MOST_OPTION_TABLES];
     size_t options_size;
+    /* Keys of a file that are options too. They are passed on unread. */
+    const nnl_param *settings[MOST_OPTION_TABLES];
     nnl_status (*run)(invocation *call, nnl_error *err);
 } command;
 
 extern const command run_command, sweep_command, check_command, list_command, describe_command,
-    new_command;
+    new_command, train_command, predict_command;
 
 /* Fills `call` from the words after the command's name. */
 nnl_status parse_arguments(const command *self, int count, char **words, invocation *call,
                            nnl_error *err);
+
+/* "predict MODEL DATA" */
+const char *command_usage(const command *self, nnl_arena *arena);
 
 void print_command_help(const command *self, nnl_arena *arena);
 

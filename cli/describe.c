@@ -105,8 +105,9 @@ static void print_common_keys(const invocation *call, const nnl_registry *regist
 static void print_all(const invocation *call) {
     const bool markdown = ((const flags *)call->options)->markdown;
     if (markdown) {
-        nnl_write(stdout, "# Reference\n\nEvery key of a scenario. This page is the output of "
-                          "`nnloop describe --markdown`.\n\n");
+        nnl_write(stdout,
+                  "# Reference\n\nEvery key of a scenario or study. This page is the output of "
+                  "`nnloop describe --markdown`.\n\n");
     }
     for (size_t i = 0; i < N_TOPIC_GROUPS; i++) {
         const nnl_registry *registry = topic_groups[i].registry;

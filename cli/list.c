@@ -19,6 +19,6 @@ static nnl_status run(invocation *call, nnl_error *err) {
 
 const command list_command = {
     .name = "list",
-    .summary = "Lists the sections, plants, controllers and signals",
+    .summary = "Lists the sections, plants, controllers, signals, networks and trainers",
     .run = run,
 };

@@ -39,7 +39,7 @@ static nnl_status run(invocation *call, nnl_error *err) {
         NNL_TRY(prepare_replay(call, &loaded, &trials, err));
     }
     NNL_TRY(nnl_run_study(&loaded.study, trials, err));
-    present(call, &loaded);
+    present(call, &loaded.findings, loaded.options.folder);
     return NNL_OK;
 }
 

@@ -13,24 +13,46 @@ const nnl_param scenario_options[] = {
 };
 
 const nnl_param output_options[] = {
-    OPTION(NNL_PARAM_TEXT, study_flags, output, "DIR", "Where to write; default out/<scenario>/"),
+    OPTION(NNL_PARAM_TEXT, study_flags, output, "DIR", "Where to write; default out/<name>/"),
     NNL_FLAG(study_flags, json, false, "Prints results.json, and nothing else"),
     NNL_FLAG(study_flags, no_plots, false, "Writes no figures and no report"),
     NNL_FLAG(study_flags, no_traces, false, "Writes no <controller>.csv"),
-    NNL_PARAM(NNL_PARAM_WHOLE, study_flags, threads, NNL_AUTO, .range = {1, 1024}, .unit = "N",
-              .help = "Default: one for each core. The results are the same"),
+    THREADS_OPTION(study_flags),
     {0},
 };
 
+nnl_status apply_overrides(const invocation *call, const nnl_node **root, nnl_error *err) {
+    const study_flags *flags = call->options;
+    for (size_t i = 0; i < nnl_node_length(flags->set); i++) {
+        NNL_TRY(nnl_config_override(root, nnl_node_item(flags->set, i)->text, call->arena, err));
+    }
+    return NNL_OK;
+}
+
+nnl_study_options study_options_of(const invocation *call) {
+    const study_flags *flags = call->options;
+    const char *name = nnl_path_stem(call->operand, call->arena);
+    return (nnl_study_options){
+        .name = name,
+        .folder = flags->output ? flags->output : nnl_format(call->arena, "out/%s", name),
+        .no_plots = flags->no_plots,
+        .no_traces = flags->no_traces,
+        .threads = flags->threads,
+    };
+}
+
 nnl_status load_study(const invocation *call, bool needs_sweep, loaded_study *loaded,
                       nnl_error *err) {
+    const nnl_node *root = NULL;
+    NNL_TRY(nnl_config_load(call->operand, &root, call->arena, err));
+    return load_study_from(call, root, needs_sweep, loaded, err);
+}
+
+nnl_status load_study_from(const invocation *call, const nnl_node *root, bool needs_sweep,
+                           loaded_study *loaded, nnl_error *err) {
     const study_flags *flags = call->options;
     nnl_arena *arena = call->arena;
-    const nnl_node *root = NULL;
-    NNL_TRY(nnl_config_load(call->operand, &root, arena, err));
-    for (size_t i = 0; i < nnl_node_length(flags->set); i++) {
-        NNL_TRY(nnl_config_override(&root, nnl_node_item(flags->set, i)->text, arena, err));
-    }
+    NNL_TRY(apply_overrides(call, &root, err));
     if (flags->seed) {
         NNL_TRY(nnl_node_set(
             &root, "seed", nnl_node_scalar(flags->seed, NNL_IN_FILE("--seed"), arena), arena, err));
@@ -39,17 +61,9 @@ nnl_status load_study(const invocation *call, bool needs_sweep, loaded_study *lo
     NNL_TRY(nnl_study_prepare(root, &scenario, arena, err));
     NNL_TRY(nnl_run_check(scenario, arena, err));
 
-    const char *name = nnl_path_stem(call->operand, arena);
     *loaded = (loaded_study){
         .study = {scenario, &loaded->options, &loaded->findings, .arena = arena},
-        .options =
-            {
-                .name = name,
-                .folder = flags->output ? flags->output : nnl_format(arena, "out/%s", name),
-                .no_plots = flags->no_plots,
-                .no_traces = flags->no_traces,
-                .threads = flags->threads,
-            },
+        .options = study_options_of(call),
     };
     return needs_sweep || scenario->keys.sweep
                ? nnl_sweep_check(scenario, &loaded->plan, arena, err)
@@ -67,32 +81,33 @@ static void print_checks(FILE *file, const nnl_findings *findings, bool only_fai
     }
 }
 
-static void print_findings(const loaded_study *loaded) {
-    const nnl_findings *findings = &loaded->findings;
+static void print_findings(const nnl_findings *findings, const char *folder) {
     print_plain(findings->title);
-    nnl_write(stdout, "\n%s\n\n", findings->subtitle);
+    nnl_write(stdout, "\n");
+    print_plain(findings->subtitle);
+    nnl_write(stdout, "\n\n");
     for (size_t i = 0; i < findings->n_sheets; i++) {
         if (!findings->sheets[i].only_in_report) {
             print_sheet(&findings->sheets[i], findings->arena);
         }
     }
     for (size_t i = 0; i < findings->n_remarks; i++) {
-        nnl_write(stdout, "%s\n%s", findings->remarks[i], i + 1 == findings->n_remarks ? "\n" : "");
+        print_plain(findings->remarks[i]);
+        nnl_write(stdout, "\n%s", i + 1 == findings->n_remarks ? "\n" : "");
     }
     print_checks(stdout, findings, false);
     nnl_write(stdout, "%s%s: %s\n", findings->n_checks > 0 ? "\n" : "",
               findings->report_path ? "Report" : "Results",
-              findings->report_path ? findings->report_path : loaded->options.folder);
+              findings->report_path ? findings->report_path : folder);
 }
 
-void present(invocation *call, const loaded_study *loaded) {
+void present(invocation *call, const nnl_findings *findings, const char *folder) {
     const study_flags *flags = call->options;
-    const nnl_findings *findings = &loaded->findings;
     if (flags->json) {
         nnl_write(stdout, "%s\n", findings->json);
         print_checks(stderr, findings, true);
     } else {
-        print_findings(loaded);
+        print_findings(findings, folder);
     }
     if (findings->warning) {
         nnl_write(stderr, "The numbers are written, but %s\n", findings->warning);

@@ -1,4 +1,4 @@
-/* What the commands that take a scenario share. */
+/* What the commands that take a scenario or a study share. */
 #ifndef NNL_CLI_STUDY_H
 #define NNL_CLI_STUDY_H
 
@@ -19,6 +19,10 @@ extern const nnl_param scenario_options[], output_options[];
 #define OPTION(kind, type, field, value_name, help_) \
     NNL_PARAM(kind, type, field, NNL_AUTO, .unit = (value_name), .help = (help_))
 
+#define THREADS_OPTION(type)                                                             \
+    NNL_PARAM(NNL_PARAM_WHOLE, type, threads, NNL_AUTO, .range = {1, 1024}, .unit = "N", \
+              .help = "Default: one for each core. The results are the same")
+
 typedef struct {
     nnl_study study;
     nnl_study_options options;
@@ -26,11 +30,19 @@ typedef struct {
     nnl_plan plan; /* if the scenario has a sweep, or one is needed */
 } loaded_study;
 
+/* Those of --set. */
+nnl_status apply_overrides(const invocation *call, const nnl_node **root, nnl_error *err);
+
+nnl_study_options study_options_of(const invocation *call);
+
 /* Loads and checks all of the scenario, whichever part the command uses. */
 nnl_status load_study(const invocation *call, bool needs_sweep, loaded_study *loaded,
                       nnl_error *err);
 
+nnl_status load_study_from(const invocation *call, const nnl_node *root, bool needs_sweep,
+                           loaded_study *loaded, nnl_error *err);
+
 /* Prints the findings, and sets the exit status. */
-void present(invocation *call, const loaded_study *loaded);
+void present(invocation *call, const nnl_findings *findings, const char *folder);
 
 #endif

@@ -4,7 +4,7 @@ static nnl_status run(invocation *call, nnl_error *err) {
     loaded_study loaded;
     NNL_TRY(load_study(call, true, &loaded, err));
     NNL_TRY(nnl_sweep_study(&loaded.study, &loaded.plan, err));
-    present(call, &loaded);
+    present(call, &loaded.findings, loaded.options.folder);
     return NNL_OK;
 }
 

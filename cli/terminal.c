@@ -3,10 +3,14 @@
 #include "core/text.h"
 #include <string.h>
 
-void print_plain(const char *text) {
+void write_plain(FILE *file, const char *text) {
     for (; *text; text++) {
-        nnl_write(stdout, "%c", (unsigned char)*text < ' ' ? ' ' : *text);
+        nnl_write(file, "%c", (unsigned char)*text < ' ' ? ' ' : *text);
     }
+}
+
+void print_plain(const char *text) {
+    write_plain(stdout, text);
 }
 
 void print_sheet(const nnl_sheet *sheet, nnl_arena *arena) {

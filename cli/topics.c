@@ -1,7 +1,10 @@
 #include "cli/topics.h"
 
+#include "nn/train/trainer.h"
 #include "sim/scenario/sections.h"
 #include "sim/sweep/plan.h"
+#include "sim/train/plan.h"
+#include "sim/train/source.h"
 
 #define SECTION(name_, summary_, params_)                           \
     &(const nnl_type_info) {                                        \
@@ -21,9 +24,21 @@ static const nnl_type_info *const sections[] = {
 
 static const nnl_registry section_registry = {"section", sections, NNL_COUNT(sections), NULL};
 
+static const nnl_type_info *const study_sections[] = {
+    SECTION("study", "The top level of a file for 'nnloop train', with the keys of the next three",
+            nnl_train_study_params),
+    SECTION("columns", "What a study learns from, and is tested on", nnl_train_column_params),
+    SECTION("comparison", "A study's sizes, repeats and folds", nnl_train_comparison_params),
+    SECTION("training", "How a study trains each network", nnl_fit_params),
+    SECTION("data", "Rows that a study lists or generates, in place of a file", nnl_source_params),
+};
+
+static const nnl_registry study_registry = {"section", study_sections, NNL_COUNT(study_sections),
+                                            NULL};
+
 const topic_group topic_groups[N_TOPIC_GROUPS] = {
-    {"Sections", &section_registry},
-    {"Plants", &nnl_plant_registry},
-    {"Controllers", &nnl_controller_registry},
-    {"Signals", &nnl_signal_registry},
+    {"Sections", &section_registry},           {"Plants", &nnl_plant_registry},
+    {"Controllers", &nnl_controller_registry}, {"Signals", &nnl_signal_registry},
+    {"Training studies", &study_registry},     {"Networks", &nnl_network_registry},
+    {"Trainers", &nnl_trainer_registry},
 };

@@ -4,9 +4,9 @@
 #include "core/text.h"
 #include <string.h>
 
-void nnl_facts_add(nnl_facts *facts, const char *controller, const char *path, double value,
+void nnl_facts_add(nnl_facts *facts, const char *owner, const char *path, double value,
                    nnl_arena *arena) {
-    char *name = nnl_format(arena, "%s.%s", controller, path);
+    char *name = nnl_format(arena, "%s%s%s", owner ? owner : "", owner ? "." : "", path);
     for (char *sign = strpbrk(name, "-+ "); sign; sign = strpbrk(sign, "-+ ")) {
         *sign = '_';
     }

@@ -15,8 +15,8 @@ typedef struct {
     size_t count;
 } nnl_facts;
 
-/* Adds "CONTROLLER.path". A - + or space in the controller's name is written _. */
-void nnl_facts_add(nnl_facts *facts, const char *controller, const char *path, double value,
+/* Adds "OWNER.path", or with no owner the path alone. A - + or space in it is written _. */
+void nnl_facts_add(nnl_facts *facts, const char *owner, const char *path, double value,
                    nnl_arena *arena);
 
 /* Adds a check for each line, and sets findings->passes. With facts whose values are not known

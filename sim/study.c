@@ -1,9 +1,6 @@
 #include "sim/study.h"
 
-#include "core/config/emit.h"
 #include "core/text.h"
-#include "sim/report/gnuplot.h"
-#include "sim/report/page.h"
 
 nnl_status nnl_study_prepare(const nnl_node *root, nnl_scenario **scenario, nnl_arena *arena,
                              nnl_error *err) {
@@ -24,11 +21,11 @@ nnl_status nnl_study_begin(nnl_study *study, nnl_error *err) {
     *study->findings = (nnl_findings){
         .title = keys->title ? keys->title : study->options->name,
         .subtitle = subtitle,
+        .source_kind = "Scenario",
+        .source = scenario->root,
         .arena = study->arena,
     };
-    NNL_TRY(nnl_folder_open(study->options->folder, &study->folder, study->arena, err));
-    NNL_TRY(nnl_folder_claim(study->folder, "results.json", err));
-    return study->options->no_plots ? NNL_OK : nnl_folder_claim(study->folder, "report.html", err);
+    return nnl_publish_begin(study->options, &study->folder, study->arena, err);
 }
 
 /* The fairness of a comparison rests on this. */
@@ -59,28 +56,7 @@ static void add_knowledge_sheet(const nnl_study *study) {
     }
 }
 
-static nnl_status write_report(nnl_study *study, nnl_error *err) {
-    nnl_arena *arena = study->arena;
-    const char *staging = nnl_folder_staging(study->folder);
-    for (size_t i = 0; i < study->figures.count; i++) {
-        NNL_TRY(nnl_figure_write_script(&study->figures.items[i], study->folder, arena, err));
-    }
-    study->findings->warning = nnl_gnuplot_draw(study->figures, staging, arena);
-    add_knowledge_sheet(study);
-    FILE *page = NULL;
-    NNL_TRY(nnl_folder_create(study->folder, "report.html", &page, err));
-    nnl_page_write(page, study->findings, study->figures, staging,
-                   nnl_yaml_text(study->scenario->root, false, arena));
-    study->findings->report_path = nnl_format(arena, "%s/report.html", study->options->folder);
-    return NNL_OK;
-}
-
 nnl_status nnl_study_publish(nnl_study *study, nnl_error *err) {
-    FILE *results = NULL;
-    NNL_TRY(nnl_folder_create(study->folder, "results.json", &results, err));
-    nnl_write(results, "%s\n", study->findings->json);
-    if (!study->options->no_plots) {
-        NNL_TRY(write_report(study, err));
-    }
-    return nnl_folder_commit(study->folder, err);
+    add_knowledge_sheet(study);
+    return nnl_publish(study->options, study->findings, study->figures, study->folder, err);
 }

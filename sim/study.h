@@ -1,17 +1,9 @@
-/* What `run` and `sweep` share: their options, and the way from findings to an output folder. */
+/* What `run` and `sweep` share: a scenario, and its way to an output folder. */
 #ifndef NNL_SIM_STUDY_H
 #define NNL_SIM_STUDY_H
 
-#include "sim/report/figure.h"
-#include "sim/report/findings.h"
+#include "sim/report/publish.h"
 #include "sim/scenario/scenario.h"
-
-typedef struct {
-    const char *name;   /* the title, if the scenario has none */
-    const char *folder; /* for the output */
-    bool no_plots, no_traces;
-    size_t threads; /* 0: one for each core */
-} nnl_study_options;
 
 typedef struct {
     const nnl_scenario *scenario;

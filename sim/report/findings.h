@@ -2,8 +2,7 @@
 #ifndef NNL_SIM_REPORT_FINDINGS_H
 #define NNL_SIM_REPORT_FINDINGS_H
 
-#include "core/arena.h"
-#include <stdbool.h>
+#include "core/config/node.h"
 
 typedef struct {
     const char *text;
@@ -27,6 +26,8 @@ typedef struct {
 
 typedef struct {
     const char *title, *subtitle;
+    const char *source_kind; /* "Scenario" */
+    const nnl_node *source;  /* the settings, for the end of the page */
     nnl_sheet *sheets;
     size_t n_sheets;
     const char **remarks;

@@ -9,15 +9,14 @@ static void release_json(void *json) {
     json_decref(json);
 }
 
-json_t *nnl_json_results(const char *command, const nnl_scenario *scenario,
-                         const nnl_findings *findings) {
+json_t *nnl_json_results(const char *command, size_t seed, const nnl_findings *findings) {
     json_t *results = nnl_own(findings->arena, json_object(), release_json);
     nnl_json_set_text(results, "format", "nnloop results");
     nnl_json_set_count(results, "version", RESULTS_VERSION);
     nnl_json_set_text(results, "nnloop", NNL_VERSION);
     nnl_json_set_text(results, "command", command);
     nnl_json_set_text(results, "title", findings->title);
-    nnl_json_set_count(results, "seed", scenario->keys.seed);
+    nnl_json_set_count(results, "seed", seed);
     return results;
 }
 

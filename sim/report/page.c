@@ -1,5 +1,6 @@
 #include "sim/report/page.h"
 
+#include "core/config/emit.h"
 #include "core/file.h"
 #include "core/text.h"
 #include "core/version.h"
@@ -94,7 +95,7 @@ static void write_figure(FILE *file, const nnl_figure *figure, const char *folde
 }
 
 void nnl_page_write(FILE *file, const nnl_findings *findings, nnl_figures figures,
-                    const char *folder, const char *scenario_text) {
+                    const char *folder) {
     nnl_write(file, "<!DOCTYPE html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n"
                     "<meta name=\"viewport\" content=\"width=device-width\">\n");
     write_element(file, "title", NULL, findings->title);
@@ -115,7 +116,7 @@ void nnl_page_write(FILE *file, const nnl_findings *findings, nnl_figures figure
         write_figure(file, &figures.items[i], folder, findings->arena);
     }
     write_sheets(file, findings, true);
-    nnl_write(file, "<h2>Scenario, as nnloop " NNL_VERSION " ran it</h2>\n");
-    write_element(file, "pre", NULL, scenario_text);
+    nnl_write(file, "<h2>%s, as nnloop " NNL_VERSION " ran it</h2>\n", findings->source_kind);
+    write_element(file, "pre", NULL, nnl_yaml_text(findings->source, false, findings->arena));
     nnl_write(file, "\n</html>\n");
 }

@@ -7,6 +7,6 @@
 
 /* Embeds those of the figures that have been drawn in `folder`. */
 void nnl_page_write(FILE *file, const nnl_findings *findings, nnl_figures figures,
-                    const char *folder, const char *scenario_text);
+                    const char *folder);
 
 #endif

@@ -105,7 +105,7 @@ nnl_status nnl_run_study(nnl_study *study, nnl_trial *trials, nnl_error *err) {
     NNL_TRY(nnl_jobs_run((nnl_jobs){run_trial, trials, scenario->n_contenders, options->threads},
                          arena, err));
 
-    json_t *results = nnl_json_results("run", scenario, study->findings);
+    json_t *results = nnl_json_results("run", scenario->keys.seed, study->findings);
     bool any_finished = false;
     for (size_t i = 0; i < scenario->n_contenders; i++) {
         json_t *own =

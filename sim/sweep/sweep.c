@@ -107,7 +107,7 @@ nnl_status nnl_sweep_study(nnl_study *study, const nnl_plan *plan, nnl_error *er
     }
     NNL_TRY(nnl_require_judge(plan->require, nnl_tally_facts(plan, self.tallies, arena),
                               any_finished, study->findings, err));
-    json_t *results = nnl_json_results("sweep", plan->scenario, study->findings);
+    json_t *results = nnl_json_results("sweep", plan->scenario->keys.seed, study->findings);
     nnl_tally_add_json(plan, self.tallies, results);
     nnl_json_finish(results, study->findings);
     nnl_tally_tabulate(study, plan, self.tallies);

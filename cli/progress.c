@@ -1,0 +1,70 @@
+#include "cli/progress.h"
+
+#include "core/text.h"
+#include <time.h>
+#include <unistd.h>
+
+#define QUIET_SECONDS 1.0
+#define REFRESH_SECONDS 0.2
+#define CLEAR_LINE "\r\033[K"
+
+static volatile sig_atomic_t interrupted;
+
+static double now(void) {
+    struct timespec time;
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
+}
+
+/* A wrapper such as timeout(1) may pass one Ctrl-C on twice. */
+static void on_interrupt(int number) {
+    static _Atomic double first_time;
+    if (!interrupted) {
+        first_time = now();
+        interrupted = 1;
+    } else if (now() > first_time + QUIET_SECONDS) {
+        (void)signal(number, SIG_DFL);
+        (void)raise(number);
+    }
+}
+
+static void on_run(void *context, const char *fit, size_t run, size_t n_runs) {
+    progress_line *line = context;
+    line->fit = fit;
+    line->run = run;
+    line->n_runs = n_runs;
+}
+
+static void on_epoch(void *context, nnl_curve_point latest) {
+    progress_line *line = context;
+    if (now() < line->next_time) {
+        return;
+    }
+    line->next_time = now() + REFRESH_SECONDS;
+    line->is_shown = true;
+    nnl_write(stderr, CLEAR_LINE);
+    if (line->n_runs > 1) {
+        nnl_write(stderr, "%zu/%zu %.16s: ", line->run, line->n_runs, line->fit);
+    }
+    nnl_write(stderr, "epoch %zu, RMSE %.4g", latest.epoch, latest.train);
+    if (!isnan(latest.validation)) {
+        nnl_write(stderr, ", validation %.4g", latest.validation);
+    }
+    nnl_write(stderr, "%s", line->n_runs > 1 ? "" : " (Ctrl-C keeps the best)");
+}
+
+nnl_train_observer progress_begin(progress_line *line) {
+    const struct sigaction action = {.sa_handler = on_interrupt, .sa_flags = SA_RESTART};
+    sigaction(SIGINT, &action, NULL);
+    *line = (progress_line){.next_time = now() + QUIET_SECONDS};
+    return (nnl_train_observer){
+        .progress = {isatty(STDERR_FILENO) ? on_epoch : NULL, line, &interrupted},
+        .on_run = on_run,
+    };
+}
+
+void progress_end(const progress_line *line) {
+    if (line->is_shown) {
+        nnl_write(stderr, CLEAR_LINE);
+    }
+}

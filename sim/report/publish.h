@@ -1,0 +1,23 @@
+/* The way from any command's findings to its output folder. */
+#ifndef NNL_SIM_REPORT_PUBLISH_H
+#define NNL_SIM_REPORT_PUBLISH_H
+
+#include "sim/report/figure.h"
+#include "sim/report/findings.h"
+
+typedef struct {
+    const char *name;   /* the title, if the settings have none */
+    const char *folder; /* for the output */
+    bool no_plots, no_traces;
+    size_t threads; /* 0: one for each core */
+} nnl_study_options;
+
+/* Opens the folder, so that a file in the way is found before the work and not after it. */
+nnl_status nnl_publish_begin(const nnl_study_options *options, nnl_folder **folder,
+                             nnl_arena *arena, nnl_error *err);
+
+/* Writes results.json from findings->json, draws the figures and the page, and commits. */
+nnl_status nnl_publish(const nnl_study_options *options, nnl_findings *findings,
+                       nnl_figures figures, nnl_folder *folder, nnl_error *err);
+
+#endif

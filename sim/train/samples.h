@@ -1,0 +1,19 @@
+/* A table's chosen columns as samples, without a copy. */
+#ifndef NNL_SIM_TRAIN_SAMPLES_H
+#define NNL_SIM_TRAIN_SAMPLES_H
+
+#include "nn/data/dataset.h"
+#include "sim/train/columns.h"
+
+typedef struct {
+    bool classes;               /* even if the output holds numbers */
+    size_t warmup;              /* rows */
+    const nnl_samples *trained; /* for test data, which must keep to its classes; otherwise NULL */
+} nnl_samples_use;
+
+/* Refuses a missing or bad cell. A column of classes is overwritten with their numbers. */
+nnl_status nnl_samples_from(const nnl_table *table, const nnl_selection *selection,
+                            nnl_samples_use use, nnl_samples *samples, nnl_arena *arena,
+                            nnl_error *err);
+
+#endif

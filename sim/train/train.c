@@ -1,0 +1,139 @@
+#include "sim/train/parts.h"
+
+#include "core/text.h"
+#include "sim/train/samples.h"
+
+enum { FEW_ROWS = 50, USUAL_FOLDS = 5, MOST_NAMED = 8 };
+
+#define USUAL_VALIDATION 0.15
+
+static nnl_status read_data(nnl_train_study *study, nnl_error *err) {
+    const nnl_train_keys *keys = &study->plan.keys;
+    nnl_arena *arena = study->arena;
+    nnl_source source;
+    nnl_selection selection;
+    nnl_samples_use use = {.classes = keys->classes, .warmup = keys->warmup};
+    NNL_TRY(nnl_source_read(keys->data, &source, arena, err));
+    NNL_TRY(nnl_selection_read(keys->inputs, keys->outputs,
+                               !study->plan.fits[0].type->is_unsupervised, &source, &selection,
+                               &study->findings, err));
+    NNL_TRY(nnl_samples_from(&source.table, &selection, use, &study->data.samples, arena, err));
+    study->data.name = source.name;
+
+    use.trained = &study->data.samples;
+    study->n_tests = nnl_node_length(keys->test);
+    study->tests = NNL_NEW(arena, nnl_train_data, study->n_tests);
+    for (size_t i = 0; i < study->n_tests; i++) {
+        nnl_selection same;
+        NNL_TRY(nnl_source_read(nnl_node_item(keys->test, i), &source, arena, err));
+        NNL_TRY(nnl_selection_repeat(&selection, &source.table, &same, arena, err));
+        NNL_TRY(nnl_samples_from(&source.table, &same, use, &study->tests[i].samples, arena, err));
+        study->tests[i].name = source.name;
+    }
+    return NNL_OK;
+}
+
+/* Fits are compared on rows that none of them saw: the same share of each, or else folds. */
+static nnl_status settle_comparison(nnl_train_study *study, const nnl_node *root, nnl_error *err) {
+    nnl_train_plan *plan = &study->plan;
+    const size_t rows = study->data.samples.data.rows - plan->keys.warmup;
+    const nnl_node *folds = nnl_node_get(root, "folds");
+    if (folds && (plan->keys.folds == 1 || plan->keys.folds > rows)) {
+        return NNL_FAIL(err, folds->at, "folds is 0 for none, or from 2 to the number of rows, %zu",
+                        rows);
+    }
+    if (plan->fits[0].type->is_unsupervised) {
+        return NNL_OK;
+    }
+    if (!folds && plan->searches && rows < FEW_ROWS && rows > 1) {
+        plan->keys.folds = rows < USUAL_FOLDS ? rows : USUAL_FOLDS;
+    }
+    const bool holds_back = plan->n_fits > 1 && plan->keys.folds == 0 && rows >= FEW_ROWS;
+    for (size_t i = 0; holds_back && i < plan->n_fits; i++) {
+        double *share = &plan->fits[i].settings.validation;
+        *share = isnan(*share) ? USUAL_VALIDATION : *share;
+    }
+    return NNL_OK;
+}
+
+static nnl_status check_fit(void *context, nnl_arena *arena, nnl_error *err) {
+    const void *const *arguments = (const void *const *)context;
+    return nnl_fit_check(arguments[0], arguments[1], arena, err);
+}
+
+nnl_status nnl_train_prepare(const nnl_node *root, nnl_train_study *study, nnl_arena *arena,
+                             nnl_error *err) {
+    *study = (nnl_train_study){
+        .findings = {.source_kind = "Study", .source = root, .arena = arena},
+        .arena = arena,
+    };
+    NNL_TRY(nnl_train_plan_read(root, &study->plan, arena, err));
+    NNL_TRY(read_data(study, err));
+    NNL_TRY(settle_comparison(study, root, err));
+    for (size_t i = 0; i < study->plan.n_fits; i++) {
+        const void *arguments[] = {&study->plan.fits[i].settings, &study->data.samples};
+        nnl_arena passing = {0};
+        const nnl_status status = nnl_arena_run(&passing, check_fit, (void *)arguments, err);
+        nnl_arena_free(&passing);
+        NNL_TRY(status);
+    }
+    study->runs = NNL_NEW(arena, nnl_train_runs, study->plan.n_fits);
+    return nnl_train_judge(study, &(nnl_findings){.arena = arena}, err);
+}
+
+static const char *listed(const char *const *names, size_t count, const char *kind,
+                          nnl_arena *arena) {
+    const char *list = NULL;
+    for (size_t i = 0; i < count && count <= MOST_NAMED; i++) {
+        list = nnl_join(arena, list, ", ", names[i]);
+    }
+    return list ? list : nnl_format(arena, "%zu %s", count, kind);
+}
+
+const char *nnl_train_summary(const nnl_train_study *study) {
+    const nnl_samples *samples = &study->data.samples;
+    const nnl_dataset *data = &samples->data;
+    nnl_arena *arena = study->arena;
+    const char *inputs = listed(samples->input_names, data->n_inputs, "inputs", arena);
+    if (data->n_targets == 0) {
+        return nnl_format(arena, "%zu rows of %s", data->rows, inputs);
+    }
+    return nnl_format(
+        arena, "%zu rows, %s%s from %s", data->rows,
+        listed(samples->target_names, data->n_targets, "outputs", arena),
+        samples->n_classes > 0 ? nnl_format(arena, " (%zu classes)", samples->n_classes) : "",
+        inputs);
+}
+
+/* From the saved model, since no fit's memory outlives it. */
+static nnl_status illustrate(nnl_train_study *study, nnl_error *err) {
+    nnl_model model;
+    NNL_TRY(nnl_folder_flush(study->folder, err));
+    NNL_TRY(
+        nnl_model_load(nnl_format(study->arena, "%s/model.json", nnl_folder_staging(study->folder)),
+                       &model, study->arena, err));
+    NNL_TRY(nnl_train_draw_curves(study, err));
+    return nnl_train_draw_model(study, &model, err);
+}
+
+nnl_status nnl_train_study_run(nnl_train_study *study, const nnl_study_options *options,
+                               nnl_train_observer observer, nnl_error *err) {
+    const nnl_train_keys *keys = &study->plan.keys;
+    nnl_findings *findings = &study->findings;
+    findings->title = keys->title ? keys->title : options->name;
+    findings->subtitle =
+        nnl_format(study->arena, "%s; seed %zu", nnl_train_summary(study), keys->fit.seed);
+    FILE *model = NULL;
+    NNL_TRY(nnl_publish_begin(options, &study->folder, study->arena, err));
+    NNL_TRY(nnl_folder_create(study->folder, "model.json", &model, err));
+    NNL_TRY(nnl_train_fit_all(study, options->threads, observer, err));
+    nnl_write(model, "%s\n", study->model_text);
+
+    NNL_TRY(nnl_train_judge(study, findings, err));
+    nnl_train_tabulate(study);
+    nnl_train_write_json(study);
+    if (!options->no_plots) {
+        NNL_TRY(illustrate(study, err));
+    }
+    return nnl_publish(options, findings, study->figures, study->folder, err);
+}
