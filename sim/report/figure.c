@@ -2,7 +2,14 @@
 
 #include "core/text.h"
 
-enum { WIDTH = 900, PANEL_HEIGHT = 190, LONE_PANEL_HEIGHT = 280, FOOT = 68, KEY_ROW = 20 };
+enum {
+    WIDTH = 900,
+    PANEL_HEIGHT = 190,
+    LONE_PANEL_HEIGHT = 280,
+    TALL_PANEL_HEIGHT = 480,
+    FOOT = 68,
+    KEY_ROW = 20
+};
 enum { MOST_MARKS = 50, KEY_CHARACTERS = 105, SAMPLE_CHARACTERS = 9 };
 
 /* Okabe and Ito's colours, which colour-blind readers can tell apart. */
@@ -41,20 +48,36 @@ static void write_range(FILE *file, char axis, nnl_range range, double margin) {
     nnl_write(file, "set %crange [%.10g:%.10g]\n", axis, range.low - room, range.high + room);
 }
 
-static void write_curve(FILE *file, const nnl_curve *curve, bool has_key, nnl_arena *arena) {
+/* A name that starts with < or | would be a command. */
+static void write_path(FILE *file, const char *name, nnl_arena *arena) {
+    write_quoted(file, nnl_format(arena, "./%s", name));
+}
+
+static bool is_in_perspective(const nnl_figure *figure) {
+    return figure->surface.file && !figure->surface.as_contours;
+}
+
+static void write_curve(FILE *file, const nnl_figure *figure, const nnl_curve *curve, bool has_key,
+                        nnl_arena *arena) {
     static const char *const styles[] = {
         [NNL_LINE] = "lines lw 1.6",
         [NNL_STAIRS] = "steps lw 1.3",
         [NNL_DOTS] = "points pt 7 ps 0.45",
+        [NNL_RINGS] = "points pt 6 ps 1.1 lw 2",
+        [NNL_PATH] = "linespoints lw 1.3 pt 7 ps 0.5",
+        [NNL_SHADE] = "points pt 5 ps 0.9",
         [NNL_GUIDE] = "steps lw 1.2 lc rgb '#909090'",
         [NNL_TARGET] = "lines lw 1.2 dt 2 lc rgb '#000000'",
     };
-    /* A name that starts with < or | would be a command. */
-    write_quoted(file, nnl_format(arena, "./%s", curve->file));
-    nnl_write(file, " using %zu:%zu with %s", curve->x_column, curve->y_column,
-              styles[curve->stroke]);
+    write_path(file, curve->file, arena);
+    nnl_write(file, " using %zu:%zu", curve->x_column, curve->y_column);
+    if (is_in_perspective(figure)) {
+        nnl_write(file, ":%zu", curve->y_column + 1);
+    }
+    nnl_write(file, " with %s", styles[curve->stroke]);
     if (curve->stroke < NNL_GUIDE) {
-        nnl_write(file, " lc rgb '%s'", colours[curve->colour % NNL_COUNT(colours)]);
+        nnl_write(file, " lc rgb '#%s%s'", curve->stroke == NNL_SHADE ? "D8" : "",
+                  colours[curve->colour % NNL_COUNT(colours)] + 1);
     }
     if (curve->stroke < NNL_DOTS && curve->colour >= NNL_COUNT(colours)) {
         nnl_write(file, " dt %zu", 2 + curve->colour / NNL_COUNT(colours) % 4);
@@ -63,7 +86,27 @@ static void write_curve(FILE *file, const nnl_curve *curve, bool has_key, nnl_ar
     write_quoted(file, has_key && curve->title ? curve->title : "");
 }
 
-static void write_panel(FILE *file, const nnl_panel *panel, bool has_key, nnl_arena *arena) {
+/* Ends with the first item of the plot command. */
+static void write_surface(FILE *file, const nnl_surface *surface, nnl_arena *arena) {
+    nnl_write(file, "set %slabel ", surface->as_contours ? "cb" : "z");
+    write_quoted(file, surface->name);
+    if (surface->as_contours) {
+        nnl_write(file, "\nset palette defined (0 '#08306B', 1 '#9ECAE1')\nset contour base\n"
+                        "unset surface\nset cntrparam levels auto 30\nset table $contours\nsplot ");
+        write_path(file, surface->file, arena);
+        nnl_write(file, "\nunset table\nplot $contours using 1:2:3 with lines lc palette notitle");
+        return;
+    }
+    nnl_write(file, " rotate parallel\nset palette defined (0 '#6BAED6', 1 '#F7FBFF')\n"
+                    "unset colorbox\nset border 31\nset xyplane 0.05\nset view 55, 35, 1.05\n"
+                    "set xtics offset 0, -0.3\nset ytics offset 1, -0.2\n"
+                    "set pm3d depthorder border lc rgb '#4F86B0' lw 0.3\nsplot ");
+    write_path(file, surface->file, arena);
+    nnl_write(file, " with pm3d notitle");
+}
+
+static void write_panel(FILE *file, const nnl_figure *figure, const nnl_panel *panel, bool has_key,
+                        nnl_arena *arena) {
     const double bounds[] = {panel->bounds.low, panel->bounds.high};
     for (size_t i = 0; i < 2; i++) {
         nnl_write(file, "unset object %zu\n", i + 1);
@@ -78,10 +121,14 @@ static void write_panel(FILE *file, const nnl_panel *panel, bool has_key, nnl_ar
     write_quoted(file, panel->unit ? nnl_format(arena, "%s (%s)", panel->name, panel->unit)
                                    : panel->name);
     nnl_write(file, "\n");
-    write_range(file, 'y', panel->range, 0.08);
+    nnl_write(file, "%sset logscale y\n", panel->is_logarithmic ? "" : "un");
+    write_range(file, 'y', panel->range, figure->surface.file ? 0 : 0.08);
+    if (figure->surface.file) {
+        write_surface(file, &figure->surface, arena);
+    }
     for (size_t i = 0; i < panel->n_curves; i++) {
-        nnl_write(file, i == 0 ? "plot " : ", \\\n     ");
-        write_curve(file, &panel->curves[i], has_key, arena);
+        nnl_write(file, i == 0 && !figure->surface.file ? "plot " : ", \\\n     ");
+        write_curve(file, figure, &panel->curves[i], has_key, arena);
     }
     nnl_write(file, "\n");
 }
@@ -101,16 +148,17 @@ static size_t key_rows(const nnl_panel *panel) {
 
 static void write_frame(FILE *file, const nnl_figure *figure, nnl_arena *arena) {
     const double head = 14 + KEY_ROW * (double)key_rows(&figure->panels[0]);
-    const double height =
-        head + FOOT +
-        (figure->n_panels == 1 ? LONE_PANEL_HEIGHT : PANEL_HEIGHT * (double)figure->n_panels);
+    const double height = head + FOOT +
+                          (figure->is_tall         ? TALL_PANEL_HEIGHT
+                           : figure->n_panels == 1 ? LONE_PANEL_HEIGHT
+                                                   : PANEL_HEIGHT * (double)figure->n_panels);
     nnl_write(file,
               "# Run 'gnuplot' on this file, in this folder, to draw the figure again.\n"
               "reset\nset encoding utf8\n"
               "set terminal svg size %d,%.0f dynamic noenhanced font 'sans-serif,13' "
               "background rgb 'white'\nset output ",
               WIDTH, height);
-    write_quoted(file, nnl_format(arena, "./%s.svg", figure->stem));
+    write_path(file, nnl_format(arena, "%s.svg", figure->stem), arena);
     nnl_write(
         file,
         "\nset border 3 lc rgb '#505050'\nset tics nomirror out scale 0.5\nset xtics offset 0, "
@@ -118,6 +166,7 @@ static void write_frame(FILE *file, const nnl_figure *figure, nnl_arena *arena) 
         "set grid lt 1 lw 0.6 lc rgb '#E4E4E4'\nset clip two\nset format y '%%g'\n"
         "set key at screen 0.54, screen %.4f center top horizontal Left reverse samplen 2.5\n",
         1 - 4 / height);
+    nnl_write(file, "%s", figure->is_x_logarithmic ? "set logscale x\n" : "");
     write_range(file, 'x', figure->x_range, 0);
     for (size_t i = 0; i < figure->n_marks && i < MOST_MARKS; i++) {
         nnl_write(file,
@@ -125,8 +174,13 @@ static void write_frame(FILE *file, const nnl_figure *figure, nnl_arena *arena) 
                   "lc rgb '#505050'\n",
                   figure->marks[i], figure->marks[i]);
     }
-    nnl_write(file, "set multiplot layout %zu,1 margins 0.11, 0.975, %.4f, %.4f spacing 0, %.4f\n",
-              figure->n_panels, FOOT / height, 1 - head / height, 18 / height);
+    if (is_in_perspective(figure)) {
+        nnl_write(file, "set multiplot\n");
+        return;
+    }
+    nnl_write(file, "set multiplot layout %zu,1 margins 0.11, %g, %.4f, %.4f spacing 0, %.4f\n",
+              figure->n_panels, figure->surface.file ? 0.85 : 0.975, FOOT / height,
+              1 - head / height, 18 / height);
 }
 
 nnl_status nnl_figure_write_script(const nnl_figure *figure, nnl_folder *folder, nnl_arena *arena,
@@ -140,7 +194,7 @@ nnl_status nnl_figure_write_script(const nnl_figure *figure, nnl_folder *folder,
         nnl_write(file, "\nset format x '%s'\nset xlabel ", is_last ? "%g" : "");
         write_quoted(file, is_last ? figure->x_label : "");
         nnl_write(file, "\n");
-        write_panel(file, &figure->panels[i], i == 0, arena);
+        write_panel(file, figure, &figure->panels[i], i == 0, arena);
     }
     nnl_write(file, "\nunset multiplot\nunset output\n");
     return nnl_folder_flush(folder, err);

@@ -6,7 +6,16 @@
 #include "core/config/value.h"
 #include "sim/report/folder.h"
 
-typedef enum { NNL_LINE, NNL_STAIRS, NNL_DOTS, NNL_GUIDE, NNL_TARGET } nnl_stroke;
+typedef enum {
+    NNL_LINE,
+    NNL_STAIRS,
+    NNL_DOTS,
+    NNL_RINGS,
+    NNL_PATH,
+    NNL_SHADE,
+    NNL_GUIDE,
+    NNL_TARGET
+} nnl_stroke;
 
 typedef struct {
     const char *title; /* may be NULL */
@@ -20,14 +29,24 @@ typedef struct {
     const char *name, *unit;
     nnl_range range;  /* of the data that must show; empty leaves it to gnuplot */
     nnl_range bounds; /* drawn as lines where they are finite */
+    bool is_logarithmic;
     nnl_curve *curves;
     size_t n_curves;
 } nnl_panel;
+
+/* Heights over the plane of a figure's one panel. */
+typedef struct {
+    const char *file; /* x, y and height, with an empty line after each x; or NULL */
+    const char *name;
+    bool as_contours; /* or else in perspective, where a curve's height follows its y column */
+} nnl_surface;
 
 typedef struct {
     const char *stem; /* of its files */
     const char *caption, *x_label;
     nnl_range x_range;
+    bool is_x_logarithmic, is_tall;
+    nnl_surface surface;
     const double *marks; /* places on the x axis, such as the times of events */
     size_t n_marks;
     nnl_panel *panels;

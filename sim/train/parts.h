@@ -29,7 +29,4 @@ nnl_status nnl_train_judge(const nnl_train_study *study, nnl_findings *findings,
 void nnl_train_write_json(nnl_train_study *study);
 void nnl_train_tabulate(nnl_train_study *study);
 
-nnl_status nnl_train_draw_curves(nnl_train_study *study, nnl_error *err);
-nnl_status nnl_train_draw_model(nnl_train_study *study, const nnl_model *model, nnl_error *err);
-
 #endif

@@ -1,6 +1,7 @@
 #include "sim/train/parts.h"
 
 #include "core/text.h"
+#include "sim/train/figures/figures.h"
 #include "sim/train/samples.h"
 
 enum { FEW_ROWS = 50, USUAL_FOLDS = 5, MOST_NAMED = 8 };
@@ -112,8 +113,7 @@ static nnl_status illustrate(nnl_train_study *study, nnl_error *err) {
     NNL_TRY(
         nnl_model_load(nnl_format(study->arena, "%s/model.json", nnl_folder_staging(study->folder)),
                        &model, study->arena, err));
-    NNL_TRY(nnl_train_draw_curves(study, err));
-    return nnl_train_draw_model(study, &model, err);
+    return nnl_train_illustrate(study, &model, err);
 }
 
 nnl_status nnl_train_study_run(nnl_train_study *study, const nnl_study_options *options,
