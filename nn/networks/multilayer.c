@@ -89,8 +89,8 @@ static nnl_status create_cascade(nnl_network *net, nnl_arena *arena, nnl_error *
     return lay_out(net, true, arena, err);
 }
 
-static void evaluate(const nnl_network *net, const double *weights, const double *x, double *y,
-                     double *work) {
+void nnl_multilayer_evaluate(const nnl_network *net, const double *weights, const double *x,
+                             double *y, double *work) {
     for (size_t i = 0; i < net->n_inputs; i++) {
         work[i] = x[i];
     }
@@ -100,12 +100,12 @@ static void evaluate(const nnl_network *net, const double *weights, const double
     }
 }
 
-static void differentiate(const nnl_network *net, const double *weights, const double *x, double *y,
-                          double *jacobian, double *work) {
+void nnl_multilayer_differentiate(const nnl_network *net, const double *weights, const double *x,
+                                  double *y, double *jacobian, double *work) {
     const size_t n_values = nnl_mlp_values(net->shape);
     double *deltas = work + n_values;
     double *picked = memset(deltas + n_values, 0, net->n_outputs * sizeof *work);
-    evaluate(net, weights, x, y, work);
+    nnl_multilayer_evaluate(net, weights, x, y, work);
     for (size_t i = 0; i < net->n_outputs; i++) {
         picked[i] = 1;
         nnl_mlp_backward(net->shape, weights, work, picked, deltas, jacobian + i * net->n_trained);
@@ -144,13 +144,14 @@ static void inspect(const nnl_network *net, const nnl_training *task) {
     }
 }
 
-#define MULTILAYER_TYPE(name, summary, create_)                                              \
-    {                                                                                        \
-        .info = {name, summary, params, sizeof(settings)}, .create = (create_),              \
-        .start = nnl_multilayer_start, .evaluate = evaluate, .differentiate = differentiate, \
-        .evaluate_block = nnl_multilayer_evaluate_block,                                     \
-        .differentiate_block = nnl_multilayer_differentiate_block,                           \
-        .gradient = nnl_multilayer_gradient, .inspect = inspect,                             \
+#define MULTILAYER_TYPE(name, summary, create_)                                 \
+    {                                                                           \
+        .info = {name, summary, params, sizeof(settings)}, .create = (create_), \
+        .start = nnl_multilayer_start, .evaluate = nnl_multilayer_evaluate,     \
+        .differentiate = nnl_multilayer_differentiate,                          \
+        .evaluate_block = nnl_multilayer_evaluate_block,                        \
+        .differentiate_block = nnl_multilayer_differentiate_block,              \
+        .gradient = nnl_multilayer_gradient, .inspect = inspect,                \
     }
 
 const nnl_network_type nnl_network_mlp =

@@ -17,6 +17,12 @@ typedef struct {
 
 nnl_status nnl_multilayer_start(nnl_network *net, const nnl_training *task, nnl_error *err);
 
+/* One row. These and the functions below serve any network whose shape is an nnl_mlp. */
+void nnl_multilayer_evaluate(const nnl_network *net, const double *weights, const double *x,
+                             double *y, double *work);
+void nnl_multilayer_differentiate(const nnl_network *net, const double *weights, const double *x,
+                                  double *y, double *jacobian, double *work);
+
 /* Over a block of rows, by BLAS. */
 size_t nnl_multilayer_block_work(const nnl_mlp *mlp);
 void nnl_multilayer_evaluate_block(const nnl_network *net, const double *weights, nnl_rows rows,
