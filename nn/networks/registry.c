@@ -2,7 +2,8 @@
 
 /* clang-format off */
 #define NETWORK_TYPES(X) \
-    X(mlp) X(cascade)
+    X(mlp) X(cascade) \
+    X(perceptron) X(adaline) X(hebb) X(oja) X(competitive) X(lvq) X(som)
 /* clang-format on */
 
 #define DECLARE(name) extern const nnl_network_type nnl_network_##name;

@@ -1,0 +1,12 @@
+/* Linear units that each take their part out of the input, as Oja's and Sanger's rules train. */
+#ifndef NNL_NN_KERNEL_PROJECTION_H
+#define NNL_NN_KERNEL_PROJECTION_H
+
+#include "core/step/real.h"
+
+/* `weights` are `count` directions and then the mean, each of `size` values. With d = x - mean,
+ * y[j] = direction[j] . d, and y[count] is the length of d less the sum of y[j] direction[j]. */
+void nnl_project(size_t count, size_t size, const nnl_real *weights, const nnl_real *x,
+                 nnl_real *y);
+
+#endif
