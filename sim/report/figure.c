@@ -100,7 +100,7 @@ static void write_surface(FILE *file, const nnl_surface *surface, nnl_arena *are
     nnl_write(file, " rotate parallel\nset palette defined (0 '#6BAED6', 1 '#F7FBFF')\n"
                     "unset colorbox\nset border 31\nset xyplane 0.05\nset view 55, 35, 1.05\n"
                     "set xtics offset 0, -0.3\nset ytics offset 1, -0.2\n"
-                    "set pm3d depthorder border lc rgb '#4F86B0' lw 0.3\nsplot ");
+                    "set pm3d scansautomatic border lc rgb '#4F86B0' lw 0.3\nsplot ");
     write_path(file, surface->file, arena);
     nnl_write(file, " with pm3d notitle");
 }
@@ -147,7 +147,7 @@ static size_t key_rows(const nnl_panel *panel) {
 }
 
 static void write_frame(FILE *file, const nnl_figure *figure, nnl_arena *arena) {
-    const double head = 14 + KEY_ROW * (double)key_rows(&figure->panels[0]);
+    const double head = 14 + KEY_ROW * (double)(key_rows(&figure->panels[0]) + figure->is_tall);
     const double height = head + FOOT +
                           (figure->is_tall         ? TALL_PANEL_HEIGHT
                            : figure->n_panels == 1 ? LONE_PANEL_HEIGHT

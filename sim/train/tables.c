@@ -143,6 +143,18 @@ static void show_confusions(nnl_train_study *study) {
     }
 }
 
+static void remark_on_stop(const nnl_history *history, nnl_findings *findings) {
+    nnl_arena *arena = findings->arena;
+    if (history->epochs == 0 && history->stop == NNL_STOP_DESIGNED) {
+        nnl_findings_remark(findings, "The network was designed directly, with no epochs.");
+        return;
+    }
+    const char *kept = history->best_epoch < history->epochs
+                           ? nnl_format(arena, " The weights are those of epoch %zu.", history->best_epoch) : "";
+    nnl_findings_remark(findings, nnl_format(arena, "Training stopped after %zu epoch%s: %s.%s", history->epochs,
+                                   history->epochs == 1 ? "" : "s", nnl_stop_sentence(history->stop), kept));
+}
+
 static void remark_on_best(nnl_train_study *study, bool was_chosen) {
     const nnl_train_run *best = &study->best;
     const nnl_history *history = &best->history;
@@ -156,13 +168,7 @@ static void remark_on_best(nnl_train_study *study, bool was_chosen) {
                        study->plan.fits[best->fit].name, best->seed, part_title(study, part),
                        part == NNL_PART_TRAIN ? "; no rows were held back, as --folds would" : ""));
     }
-    const char *kept =
-        history->best_epoch < history->epochs
-            ? nnl_format(arena, " The weights are those of epoch %zu.", history->best_epoch)
-            : "";
-    nnl_findings_remark(findings, nnl_format(arena, "Training stopped after %zu epoch%s: %s.%s",
-                                             history->epochs, history->epochs == 1 ? "" : "s",
-                                             nnl_stop_sentence(history->stop), kept));
+    remark_on_stop(history, findings);
     const double goal = study->plan.fits[best->fit].settings.goal;
     if (goal > 0 && !(best->scores[NNL_PART_TRAIN].rmse <= goal)) {
         nnl_findings_remark(findings, nnl_format(arena, "It did not reach the goal of %g.", goal));

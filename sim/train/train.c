@@ -1,5 +1,6 @@
 #include "sim/train/parts.h"
 
+#include "core/parallel.h"
 #include "core/text.h"
 #include "sim/train/figures/figures.h"
 #include "sim/train/samples.h"
@@ -57,9 +58,9 @@ static nnl_status settle_comparison(nnl_train_study *study, const nnl_node *root
     return NNL_OK;
 }
 
-static nnl_status check_fit(void *context, nnl_arena *arena, nnl_error *err) {
-    const void *const *arguments = (const void *const *)context;
-    return nnl_fit_check(arguments[0], arguments[1], arena, err);
+static nnl_status check_fit(void *context, size_t fit, nnl_arena *arena, nnl_error *err) {
+    const nnl_train_study *study = context;
+    return nnl_fit_check(&study->plan.fits[fit].settings, &study->data.samples, arena, err);
 }
 
 nnl_status nnl_train_prepare(const nnl_node *root, nnl_train_study *study, nnl_arena *arena,
@@ -71,13 +72,7 @@ nnl_status nnl_train_prepare(const nnl_node *root, nnl_train_study *study, nnl_a
     NNL_TRY(nnl_train_plan_read(root, &study->plan, arena, err));
     NNL_TRY(read_data(study, err));
     NNL_TRY(settle_comparison(study, root, err));
-    for (size_t i = 0; i < study->plan.n_fits; i++) {
-        const void *arguments[] = {&study->plan.fits[i].settings, &study->data.samples};
-        nnl_arena passing = {0};
-        const nnl_status status = nnl_arena_run(&passing, check_fit, (void *)arguments, err);
-        nnl_arena_free(&passing);
-        NNL_TRY(status);
-    }
+    NNL_TRY(nnl_jobs_run((nnl_jobs){check_fit, study, study->plan.n_fits, 1}, NULL, err));
     study->runs = NNL_NEW(arena, nnl_train_runs, study->plan.n_fits);
     return nnl_train_judge(study, &(nnl_findings){.arena = arena}, err);
 }

@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <spawn.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -30,4 +31,26 @@ command_result nnloop(const char *words) {
     cr_assert_eq(waitpid(child, &status, 0), child);
     cr_assert(WIFEXITED(status), "nnloop %s crashed: %s", words, written("stderr"));
     return (command_result){WEXITSTATUS(status), written("stdout"), written("stderr")};
+}
+
+static void release_json(void *json) {
+    json_decref(json);
+}
+
+json_t *printed(const command_result *result, const char *path) {
+    json_t *json = json_loads(result->out, 0, NULL);
+    cr_assert(json, "no JSON: %s", result->err);
+    nnl_own(test_arena(), json, release_json);
+    for (char *rest = TEST_FORMAT("%s", path); rest;) {
+        const char *key = strsep(&rest, "/");
+        json = json_is_array(json) ? json_array_get(json, strtoul(key, NULL, 10)) : json_object_get(json, key);
+    }
+    return json;
+}
+
+double printed_number(const command_result *result, const char *path) {
+    cr_assert_eq(result->status, 0, "%s", result->err);
+    const json_t *json = printed(result, path);
+    cr_assert(json_is_number(json), "no number at %s", path);
+    return json_number_value(json);
 }

@@ -3,6 +3,7 @@
 #define NNL_TESTS_CLI_COMMAND_SUPPORT_H
 
 #include "tests/support.h"
+#include <jansson.h>
 
 typedef struct {
     int status;
@@ -14,5 +15,11 @@ command_result nnloop(const char *words);
 
 /* A file in the test's folder; NULL if there is none. */
 const char *written(const char *name);
+
+/* What --json printed, at a path such as "tests/0/rmse"; NULL if there is nothing. */
+json_t *printed(const command_result *result, const char *path);
+
+/* The test fails unless the command ran and this is a number. */
+double printed_number(const command_result *result, const char *path);
 
 #endif

@@ -1,20 +1,9 @@
 #include "tests/cli/command_support.h"
-#include <jansson.h>
 #include <string.h>
-
-static void release_json(void *json) {
-    json_decref(json);
-}
 
 /* A path such as "c/outputs/x/iae" under "controllers". */
 static double result_at(const command_result *result, const char *path) {
-    cr_assert_eq(result->status, 0, "%s", result->err);
-    json_t *json = nnl_own(test_arena(), json_loads(result->out, 0, NULL), release_json);
-    for (char *rest = TEST_FORMAT("controllers/%s", path); rest;) {
-        json = json_object_get(json, strsep(&rest, "/"));
-    }
-    cr_assert(json_is_number(json), "no number at %s", path);
-    return json_number_value(json);
+    return printed_number(result, TEST_FORMAT("controllers/%s", path));
 }
 
 /* x = x0 / (1 - x0 t) escapes for three of the five. */

@@ -74,7 +74,7 @@ nnl_status nnl_draw_learning(const nnl_easel *easel, nnl_error *err) {
     const bool went_on = history->best_epoch < history->epochs;
     nnl_figure *figure =
         new_figure(easel, "learning",
-                   went_on ? "Learning curve; the model has the weights at the dotted line"
+                   went_on ? "Learning curve; the model has the weights at the upright line"
                            : "Learning curve");
     figure->x_range = (nnl_range){0, (double)history->epochs};
     figure->marks = NNL_COPY(easel->arena, double, &(double){(double)history->best_epoch}, 1);
