@@ -2,8 +2,6 @@
 
 #include <string.h>
 
-enum { SETTLING_ROWS = 500 };
-
 uint32_t *nnl_split_order(size_t rows, nnl_split_sizes sizes, nnl_rng rng, nnl_arena *arena) {
     uint32_t *order = NNL_NEW(arena, uint32_t, rows + sizes.held_count);
     uint32_t *held = order + sizes.held_first;
@@ -41,11 +39,9 @@ static nnl_dataset within(const nnl_dataset *data, const interval *parts, size_t
             const size_t first = part->first > scored ? part->first : scored;
             const size_t whole_end = whole->first + whole->count;
             const size_t end = part->end < whole_end ? part->end : whole_end;
-            const size_t start =
-                first > scored + SETTLING_ROWS ? first - SETTLING_ROWS : whole->first;
             if (first < end) {
                 *NNL_PUSH(arena, nnl_stretch, stretches, view.n_stretches) =
-                    (nnl_stretch){start, end - start, first - start};
+                    (nnl_stretch){whole->first, end - whole->first, first - whole->first};
             }
         }
     }

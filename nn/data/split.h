@@ -22,7 +22,7 @@ uint32_t *nnl_split_order(size_t rows, nnl_split_sizes sizes, nnl_rng rng, nnl_a
 nnl_split nnl_split_shuffled(const nnl_dataset *data, nnl_split_sizes sizes, nnl_arena *arena);
 
 /* For rows in the order of time. The last of those that are not held out validate. Each stretch
- * begins with some of the rows before it, unscored, to settle a network's state. */
+ * begins with all the rows before it in its record, unscored, to settle a network's state. */
 nnl_split nnl_split_in_time(const nnl_dataset *data, nnl_split_sizes sizes, nnl_arena *arena);
 
 #endif
