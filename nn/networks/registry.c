@@ -3,7 +3,8 @@
 /* clang-format off */
 #define NETWORK_TYPES(X) \
     X(mlp) X(cascade) \
-    X(perceptron) X(adaline) X(hebb) X(oja) X(competitive) X(lvq) X(som)
+    X(perceptron) X(adaline) X(hebb) X(oja) X(competitive) X(lvq) X(som) \
+    X(elman) X(diagonal) X(jordan) X(fully_recurrent)
 /* clang-format on */
 
 #define DECLARE(name) extern const nnl_network_type nnl_network_##name;
