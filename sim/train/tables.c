@@ -149,10 +149,13 @@ static void remark_on_stop(const nnl_history *history, nnl_findings *findings) {
         nnl_findings_remark(findings, "The network was designed directly, with no epochs.");
         return;
     }
-    const char *kept = history->best_epoch < history->epochs
-                           ? nnl_format(arena, " The weights are those of epoch %zu.", history->best_epoch) : "";
-    nnl_findings_remark(findings, nnl_format(arena, "Training stopped after %zu epoch%s: %s.%s", history->epochs,
-                                   history->epochs == 1 ? "" : "s", nnl_stop_sentence(history->stop), kept));
+    const char *kept =
+        history->best_epoch < history->epochs
+            ? nnl_format(arena, " The weights are those of epoch %zu.", history->best_epoch)
+            : "";
+    nnl_findings_remark(findings, nnl_format(arena, "Training stopped after %zu epoch%s: %s.%s",
+                                             history->epochs, history->epochs == 1 ? "" : "s",
+                                             nnl_stop_sentence(history->stop), kept));
 }
 
 static void remark_on_best(nnl_train_study *study, bool was_chosen) {

@@ -43,7 +43,8 @@ json_t *printed(const command_result *result, const char *path) {
     nnl_own(test_arena(), json, release_json);
     for (char *rest = TEST_FORMAT("%s", path); rest;) {
         const char *key = strsep(&rest, "/");
-        json = json_is_array(json) ? json_array_get(json, strtoul(key, NULL, 10)) : json_object_get(json, key);
+        json = json_is_array(json) ? json_array_get(json, strtoul(key, NULL, 10))
+                                   : json_object_get(json, key);
     }
     return json;
 }
