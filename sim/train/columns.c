@@ -2,6 +2,7 @@
 
 #include "core/text.h"
 #include "sim/train/plan.h"
+#include <stdlib.h>
 #include <string.h>
 
 bool nnl_table_has_header(const nnl_table *table) {
@@ -62,7 +63,11 @@ static bool is_free(const nnl_selection *selection, size_t column) {
     return !holds(selection->inputs, column) && !holds(selection->outputs, column);
 }
 
-/* u, u1, u2... in either case. */
+static int compare_numbers(const void *a, const void *b) {
+    return strverscmp(((const nnl_pick *)a)->name + 1, ((const nnl_pick *)b)->name + 1);
+}
+
+/* u, u1, u2... in either case, and in that order. */
 static void pick_by_letter(nnl_selection *selection, nnl_picks *picks, const char *letters,
                            const nnl_source *source, nnl_arena *arena) {
     for (size_t i = source->n_axes; i < source->table.n_columns; i++) {
@@ -71,6 +76,9 @@ static void pick_by_letter(nnl_selection *selection, nnl_picks *picks, const cha
             !name[1 + strspn(name + 1, "0123456789")] && is_free(selection, i)) {
             add_pick(picks, &source->table, i, arena);
         }
+    }
+    if (picks->count > 1) {
+        qsort(picks->items, picks->count, sizeof *picks->items, compare_numbers);
     }
 }
 

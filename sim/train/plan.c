@@ -121,19 +121,29 @@ static const char *type_name(const nnl_node *node) {
 typedef struct {
     nnl_train_plan *plan;
     const nnl_node *variant; /* or NULL */
-    nnl_train_keys keys;     /* with the variant's changes */
+    const nnl_node *root;    /* with the variant's changes */
+    nnl_train_keys keys;     /* read from that */
     nnl_arena *arena;
 } planner;
 
-/* `hidden` and `network.hidden` are one setting: a variant's beats an option's, and that a file's.
+/* `search`, `hidden` and `network.hidden` all set the size, and the one of the highest rank holds.
  */
-static bool keeps_own_size(const planner *self, const nnl_node *network) {
-    const nnl_node *own = nnl_node_get(network, "hidden");
-    if (!own || nnl_node_get(self->variant, "hidden")) {
-        return false;
-    }
-    return nnl_node_get(nnl_node_get(self->variant, "network"), "hidden") ||
-           (own->at.line == 0 && self->keys.hidden->at.line > 0);
+typedef enum { NOT_GIVEN, IN_FILE, IN_OPTION, IN_VARIANT } rank;
+
+static rank rank_of(const nnl_node *map, const nnl_node *variant, const char *key) {
+    const nnl_node *value = nnl_node_get(map, key);
+    return !value                       ? NOT_GIVEN
+           : nnl_node_get(variant, key) ? IN_VARIANT
+           : value->at.line == 0        ? IN_OPTION
+                                        : IN_FILE;
+}
+
+/* That of `search` or `hidden`, unless the network's own outranks it. */
+static const nnl_node *size_setting(const planner *self, const nnl_node *network, const char *key) {
+    const rank own = rank_of(self->root, self->variant, key);
+    const bool holds = own >= rank_of(self->root, self->variant, "hidden") &&
+                       own >= rank_of(network, nnl_node_get(self->variant, "network"), "hidden");
+    return holds ? nnl_node_get(self->root, key) : NULL;
 }
 
 static nnl_status complete_network(const planner *self, const nnl_node *size,
@@ -145,9 +155,7 @@ static nnl_status complete_network(const planner *self, const nnl_node *size,
                              nnl_node_scalar("mlp", origin ? origin->at : NNL_NOWHERE, arena),
                              arena, err));
     }
-    if (!size && self->keys.hidden && !keeps_own_size(self, *network)) {
-        size = self->keys.hidden;
-    }
+    size = size ? size : size_setting(self, *network, "hidden");
     if (!size || !nnl_node_is(*network, NNL_MAP)) {
         return NNL_OK;
     }
@@ -199,7 +207,8 @@ static nnl_status add_fits(const planner *self, const char *variant_name, nnl_er
     const nnl_node *trainers = NULL;
     NNL_TRY(read_alternatives(self->keys.fit.network, &networks, arena, err));
     NNL_TRY(read_alternatives(self->keys.fit.trainer, &trainers, arena, err));
-    const nnl_node *sizes = nnl_comma_list(self->keys.search, arena);
+    const nnl_node *sizes =
+        nnl_comma_list(size_setting(self, self->keys.fit.network, "search"), arena);
     const size_t n_sizes = sizes->count > 0 ? sizes->count : 1;
     self->plan->searches |= n_sizes > 1;
     for (size_t i = 0; i < networks->count * trainers->count * n_sizes; i++) {
@@ -251,7 +260,7 @@ nnl_status nnl_train_plan_read(const nnl_node *root, nnl_train_plan *plan, nnl_a
     *plan = (nnl_train_plan){0};
     NNL_TRY(read_keys(root, &plan->keys, arena, err));
     const nnl_node *variants = plan->keys.variants;
-    planner self = {.plan = plan, .keys = plan->keys, .arena = arena};
+    planner self = {.plan = plan, .root = root, .keys = plan->keys, .arena = arena};
     if (!variants) {
         return add_fits(&self, NULL, err);
     }
@@ -262,9 +271,9 @@ nnl_status nnl_train_plan_read(const nnl_node *root, nnl_train_plan *plan, nnl_a
     for (size_t i = 0; i < variants->count; i++) {
         NNL_TRY(check_variant(&variants->entries[i], err));
         self.variant = variants->entries[i].value;
-        const bool changes = self.variant->kind == NNL_MAP;
-        NNL_TRY(read_keys(changes ? nnl_node_merge(root, self.variant, arena) : root, &self.keys,
-                          arena, err));
+        self.root =
+            self.variant->kind == NNL_MAP ? nnl_node_merge(root, self.variant, arena) : root;
+        NNL_TRY(read_keys(self.root, &self.keys, arena, err));
         NNL_TRY(add_fits(&self, variants->entries[i].key, err));
     }
     return NNL_OK;

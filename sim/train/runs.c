@@ -1,4 +1,4 @@
-/* Runs one fit after another. Each has its own arena, so only one copy of the rows exists at a
+/* Runs one fit after another. Each has its own arena, so that one copy of the rows exists at a
  * time. */
 #include "sim/train/parts.h"
 
@@ -7,8 +7,10 @@
 typedef struct {
     nnl_train_study *study;
     nnl_fit_settings settings;
-    nnl_train_run *run;
-    nnl_arena *best; /* holds the best run's details, until a better one comes */
+    nnl_samples samples;
+    nnl_train_run run; /* with all its details */
+    const char *model_text;
+    nnl_arena *details, *best_details; /* they change places when this run is the best so far */
 } job;
 
 static const nnl_score no_score = {.mse = NAN, .rmse = NAN, .accuracy = NAN};
@@ -60,93 +62,101 @@ static nnl_score *copy_scores(const nnl_score *scores, size_t count, size_t n_de
     return copies;
 }
 
-static void keep_as_best(const job *self, const nnl_fit *fit, const nnl_score *scores,
-                         nnl_arena *passing) {
-    nnl_train_study *study = self->study;
-    const nnl_network *net = &fit->model.network;
-    const nnl_history *from = &fit->history;
-    nnl_arena *arena = self->best;
-    nnl_arena_free(arena);
-    study->best = *self->run;
-    study->best.scores = copy_scores(scores, NNL_PART_TEST + study->n_tests, net->n_outputs, arena);
-    nnl_history *history = &study->best.history;
-    history->n_points = from->n_points;
-    history->curve = NNL_COPY(arena, nnl_curve_point, from->curve, from->n_points);
-    if (net->n_trained <= NNL_MOST_PATH_WEIGHTS) {
-        history->path = NNL_COPY(arena, double, from->path, from->n_points * net->n_trained);
+static nnl_history copy_history(const nnl_history *from, size_t n_weights, nnl_arena *arena) {
+    nnl_history history = {
+        .stop = from->stop,
+        .epochs = from->epochs,
+        .best_epoch = from->best_epoch,
+        .curve = NNL_COPY(arena, nnl_curve_point, from->curve, from->n_points),
+        .n_points = from->n_points,
+    };
+    if (from->path && n_weights <= NNL_MOST_PATH_WEIGHTS) {
+        history.path = NNL_COPY(arena, double, from->path, from->n_points *n_weights);
     }
     for (size_t i = 0; i < from->n_remarks; i++) {
-        *NNL_PUSH(arena, const char *, history->remarks, history->n_remarks) =
+        *NNL_PUSH(arena, const char *, history.remarks, history.n_remarks) =
             nnl_format(arena, "%s", from->remarks[i]);
     }
-    study->model_text = nnl_format(arena, "%s", nnl_model_text(&fit->model, passing));
-}
-
-/* A static network's rows are shuffled, so those of the warmup go first. */
-static nnl_samples samples_for(const job *self, nnl_arena *arena) {
-    const nnl_train_study *study = self->study;
-    const size_t warmup = study->plan.keys.warmup;
-    nnl_samples samples = study->data.samples;
-    if (!study->plan.fits[self->run->fit].type->is_recurrent) {
-        samples.data = nnl_dataset_rows(&samples.data, warmup, samples.data.rows - warmup, arena);
-    }
-    return samples;
-}
-
-static nnl_status cross_validate(const job *self, const nnl_samples *samples, nnl_score *score,
-                                 nnl_arena *arena, nnl_error *err) {
-    nnl_cross_validation result;
-    NNL_TRY(nnl_cross_validate(&self->settings, samples, self->study->plan.keys.folds, &result,
-                               arena, err));
-    if (!is_interrupted(self)) {
-        *score = (nnl_score){.rows = nnl_dataset_scored_rows(&samples->data),
-                             .mse = result.rmse * result.rmse,
-                             .rmse = result.rmse,
-                             .accuracy = result.accuracy};
-    }
-    return NNL_OK;
+    return history;
 }
 
 static nnl_status fit_once(void *context, nnl_arena *arena, nnl_error *err) {
-    const job *self = context;
-    nnl_train_study *study = self->study;
-    nnl_train_run *run = self->run;
-    const nnl_samples samples = samples_for(self, arena);
-    nnl_score *scores = NNL_NEW(arena, nnl_score, NNL_PART_TEST + study->n_tests);
+    job *self = context;
+    const nnl_train_study *study = self->study;
     nnl_fit fit;
-    NNL_TRY(nnl_fit_run(&self->settings, &samples, &fit, arena, err));
+    NNL_TRY(nnl_fit_run(&self->settings, &self->samples, &fit, arena, err));
+    nnl_score *scores = NNL_NEW(arena, nnl_score, NNL_PART_TEST + study->n_tests);
     scores[NNL_PART_TRAIN] = *fit.train;
     scores[NNL_PART_VALIDATION] = fit.validation ? *fit.validation : no_score;
     scores[NNL_PART_FOLDS] = no_score;
-    if (study->plan.keys.folds > 0 && !is_interrupted(self)) {
-        NNL_TRY(cross_validate(self, &samples, &scores[NNL_PART_FOLDS], arena, err));
-    }
     for (size_t i = 0; i < study->n_tests; i++) {
         scores[NNL_PART_TEST + i] = *nnl_model_score(&fit.model, &study->tests[i].samples, arena);
     }
+    const nnl_network *net = &fit.model.network;
+    self->details->out_of_memory = arena->out_of_memory;
+    self->run.n_weights = net->n_weights;
+    self->run.trainer = fit.trainer;
+    self->run.scores =
+        copy_scores(scores, NNL_PART_TEST + study->n_tests, net->n_outputs, self->details);
+    self->run.history = copy_history(&fit.history, net->n_trained, self->details);
+    self->model_text = nnl_format(self->details, "%s", nnl_model_text(&fit.model, arena));
+    return NNL_OK;
+}
 
-    const nnl_history *history = &fit.history;
-    run->n_weights = fit.model.network.n_weights;
-    run->trainer = fit.trainer;
-    run->scores = copy_scores(scores, NNL_PART_TEST + study->n_tests, 0, study->arena);
-    run->history = (nnl_history){
-        .stop = history->stop, .epochs = history->epochs, .best_epoch = history->best_epoch};
-    if (run == study->runs[run->fit].items) {
-        run->history.n_points = history->n_points;
-        run->history.curve =
-            NNL_COPY(study->arena, nnl_curve_point, history->curve, history->n_points);
-    }
-    if (beats(run, &study->best)) {
-        keep_as_best(self, &fit, scores, arena);
+/* Folds that were cut short say nothing. */
+static nnl_status cross_validate(void *context, nnl_arena *arena, nnl_error *err) {
+    const job *self = context;
+    nnl_cross_validation result;
+    NNL_TRY(nnl_cross_validate(&self->settings, &self->samples, self->study->plan.keys.folds,
+                               &result, arena, err));
+    if (!is_interrupted(self)) {
+        self->run.scores[NNL_PART_FOLDS] = (nnl_score){
+            .rows = nnl_dataset_scored_rows(&self->samples.data),
+            .mse = result.rmse * result.rmse,
+            .rmse = result.rmse,
+            .accuracy = result.accuracy,
+        };
     }
     return NNL_OK;
 }
 
-/* Whichever arena runs out, control returns here, so that the passing one is freed. */
-static nnl_status fit_guarded(void *context, nnl_arena *arena, nnl_error *err) {
-    const job *self = context;
-    self->best->out_of_memory = self->study->arena->out_of_memory = arena->out_of_memory;
-    return fit_once(context, arena, err);
+static nnl_status in_passing(nnl_job step, job *self, nnl_error *err) {
+    nnl_arena passing = {0};
+    const nnl_status status = nnl_arena_run(&passing, step, self, err);
+    nnl_arena_free(&passing);
+    return status;
+}
+
+static void record(job *self) {
+    nnl_train_study *study = self->study;
+    nnl_train_runs *runs = &study->runs[self->run.fit];
+    nnl_history outline = self->run.history;
+    outline.path = NULL;
+    outline.n_remarks = 0;
+    outline.n_points = runs->count == 0 ? outline.n_points : 0;
+    nnl_train_run *kept = NNL_PUSH(study->arena, nnl_train_run, runs->items, runs->count);
+    *kept = self->run;
+    kept->history = copy_history(&outline, 0, study->arena);
+    kept->scores = copy_scores(self->run.scores, NNL_PART_TEST + study->n_tests, 0, study->arena);
+    if (beats(&self->run, &study->best)) {
+        nnl_arena *const beaten = self->best_details;
+        self->best_details = self->details;
+        self->details = beaten;
+        study->best = self->run;
+        study->model_text = self->model_text;
+    }
+    nnl_arena_free(self->details);
+}
+
+/* A static network's rows are shuffled, so those of the warmup are dropped first. */
+static nnl_samples samples_for(const nnl_train_study *study, const nnl_planned_fit *fit) {
+    const size_t warmup = study->plan.keys.warmup;
+    nnl_samples samples = study->data.samples;
+    if (!fit->type->is_recurrent) {
+        samples.data =
+            nnl_dataset_rows(&samples.data, warmup, samples.data.rows - warmup, study->arena);
+    }
+    return samples;
 }
 
 static void release_arena(void *arena) {
@@ -157,31 +167,32 @@ nnl_status nnl_train_fit_all(nnl_train_study *study, size_t threads, nnl_train_o
                              nnl_error *err) {
     const nnl_train_plan *plan = &study->plan;
     nnl_arena *arena = study->arena;
-    job self = {.study = study,
-                .best = nnl_own(arena, NNL_NEW(arena, nnl_arena, 1), release_arena)};
+    job self = {
+        .study = study,
+        .details = nnl_own(arena, NNL_NEW(arena, nnl_arena, 1), release_arena),
+        .best_details = nnl_own(arena, NNL_NEW(arena, nnl_arena, 1), release_arena),
+    };
     size_t n_runs = 0;
     for (size_t i = 0; i < plan->n_fits; i++) {
         n_runs += plan->fits[i].seeds;
     }
     for (size_t i = 0, begun = 0; i < plan->n_fits; i++) {
-        nnl_train_runs *runs = &study->runs[i];
-        runs->items = NNL_NEW(arena, nnl_train_run, plan->fits[i].seeds);
-        while (runs->count < plan->fits[i].seeds && !study->was_interrupted) {
-            self.settings = plan->fits[i].settings;
-            self.settings.seed += runs->count;
-            self.settings.threads = threads;
-            self.settings.progress = observer.progress;
-            self.run = &runs->items[runs->count++];
-            *self.run = (nnl_train_run){.fit = i, .seed = self.settings.seed};
+        const nnl_planned_fit *fit = &plan->fits[i];
+        self.samples = samples_for(study, fit);
+        self.settings = fit->settings;
+        self.settings.threads = threads;
+        self.settings.progress = observer.progress;
+        for (size_t repeat = 0; repeat < fit->seeds && !study->was_interrupted; repeat++) {
+            self.settings.seed = fit->settings.seed + repeat;
+            self.run = (nnl_train_run){.fit = i, .seed = self.settings.seed};
             if (observer.on_run) {
-                observer.on_run(observer.progress.context, plan->fits[i].name, ++begun, n_runs);
+                observer.on_run(observer.progress.context, fit->name, ++begun, n_runs);
             }
-            jmp_buf *const outer = arena->out_of_memory;
-            nnl_arena passing = {0};
-            const nnl_status status = nnl_arena_run(&passing, fit_guarded, &self, err);
-            nnl_arena_free(&passing);
-            arena->out_of_memory = outer;
-            NNL_TRY(status);
+            NNL_TRY(in_passing(fit_once, &self, err));
+            if (plan->keys.folds > 0 && !is_interrupted(&self)) {
+                NNL_TRY(in_passing(cross_validate, &self, err));
+            }
+            record(&self);
             study->was_interrupted = is_interrupted(&self);
         }
     }

@@ -154,3 +154,33 @@ nnl_status nnl_samples_from(const nnl_table *table, const nnl_selection *selecti
     return classifies ? read_classes(table, selection->outputs, use.trained, samples, arena, err)
                       : require_numbers(table, selection->outputs, err);
 }
+
+void nnl_samples_doubt_classes(const nnl_samples *samples, const nnl_table *table,
+                               nnl_findings *findings) {
+    enum { MOST_DOUBTS = 5, USUAL_ROWS_IN_CLASS = 4 };
+    const size_t n = samples->n_classes;
+    const char *const *names = samples->class_names;
+    nnl_arena *arena = findings->arena;
+    size_t *counts = NNL_NEW(arena, size_t, n);
+    int *lines = NNL_NEW(arena, int, n);
+    for (size_t row = n > 0 ? table->n_rows : 0; row-- > 0;) {
+        const size_t class = (size_t)samples->data.targets[0][row];
+        counts[class]++;
+        lines[class] = table->lines[row];
+    }
+    for (size_t i = 0, doubts = 0; i < n && doubts < MOST_DOUBTS; i++) {
+        const char *doubt =
+            counts[i] == 1 && table->n_rows >= USUAL_ROWS_IN_CLASS * n ? "has no other row" : NULL;
+        for (size_t j = 0; j < n; j++) {
+            if (lines[j] < lines[i] && nnl_same_word(names[i], names[j])) {
+                doubt = nnl_format(arena, "is kept apart from '%s'", names[j]);
+            }
+        }
+        if (doubt) {
+            doubts++;
+            nnl_findings_remark(findings,
+                                nnl_format(arena, "The class '%s' of line %d %s; is it misspelt?",
+                                           names[i], lines[i], doubt));
+        }
+    }
+}

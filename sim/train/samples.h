@@ -16,4 +16,8 @@ nnl_status nnl_samples_from(const nnl_table *table, const nnl_selection *selecti
                             nnl_samples_use use, nnl_samples *samples, nnl_arena *arena,
                             nnl_error *err);
 
+/* Remarks on classes that look misspelt: those of one row, or that differ only in letter case. */
+void nnl_samples_doubt_classes(const nnl_samples *samples, const nnl_table *table,
+                               nnl_findings *findings);
+
 #endif

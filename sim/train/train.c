@@ -20,6 +20,7 @@ static nnl_status read_data(nnl_train_study *study, nnl_error *err) {
                                !study->plan.fits[0].type->is_unsupervised, &source, &selection,
                                &study->findings, err));
     NNL_TRY(nnl_samples_from(&source.table, &selection, use, &study->data.samples, arena, err));
+    nnl_samples_doubt_classes(&study->data.samples, &source.table, &study->findings);
     study->data.name = source.name;
 
     use.trained = &study->data.samples;

@@ -114,6 +114,23 @@ Test(train, words_are_classes_with_a_confusion_table) {
     assert_refused("train d.csv --test t.csv", "t.csv:3:1: unknown class 'smal'");
 }
 
+Test(train, a_class_that_looks_misspelt_is_pointed_out) {
+    test_file("d.csv", "u,y\n1,on\n2,off\n3,On\n4,On\n");
+    ASSERT_MENTIONS(nnloop("train d.csv --epochs 1 --no-plots").out,
+                    "'On' of line 4 is kept apart from 'on'");
+}
+
+Test(train, the_nearest_setting_of_the_size_holds) {
+    test_file("s.yaml", "data: {columns: [u2, y, u1], rows: [[0, 0, 1], [1, 1, 0]]}\nsearch: [2, "
+                        "3]\nepochs: 0\nfolds: 0");
+    const command_result option = nnloop("train s.yaml --hidden 1 --json --no-plots");
+    ASSERT_NEAR(printed_number(&option, "weights"), 5, 0);
+    cr_assert_str_eq(printed_text(&option, "inputs/0"), "u1");
+    const command_result variant =
+        nnloop("train s.yaml --hidden 1 --set variants.a.network.hidden=0 --json --no-plots");
+    ASSERT_NEAR(printed_number(&variant, "weights"), 3, 0);
+}
+
 Test(train, bad_cells_and_columns_are_named) {
     test_file("d.csv", "u,y\n1,2\n2,\n3,4\n");
     assert_refused("train d.csv", "d.csv:3:2:");
