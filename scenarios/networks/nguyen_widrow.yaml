@@ -10,6 +10,7 @@ trainer: [gd, lm]
 variants:
   nguyen_widrow: {network: {init: nguyen_widrow}}
   small: {network: {init: small}}
+folds: 0 # this compares speeds, not models
 require:
   - nguyen_widrow_gd.epochs < 0.5 * small_gd.epochs
   - nguyen_widrow_lm.epochs < small_lm.epochs

@@ -7,6 +7,7 @@ trainer: [lm, bfgs, lbfgs, cg, rprop, adam, gd, sgd, momentum, adaptive, adaptiv
 goal: 0.02
 epochs: 1000
 seeds: 3
+folds: 0 # this compares speeds, not models
 require:
   - lm.stop.goal == 1
   - lm.epochs < bfgs.epochs and bfgs.epochs < gd.epochs

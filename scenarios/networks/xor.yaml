@@ -3,7 +3,6 @@ data:
   columns: [u1, u2, y]
   rows: [[0, 0, 0], [0, 1, 1], [1, 0, 1], [1, 1, 0]]
 search: [2, 3, 4, 6, 10, 20, 30]
-folds: 0 # no row of XOR can be told from the other three
 goal: 0.01
 epochs: 200
 seeds: 50

@@ -38,7 +38,7 @@ const nnl_param nnl_train_comparison_params[] = {
     NNL_WHOLE(nnl_train_keys, seeds, 1, 1, MOST_SEEDS,
               "Repeats each fit from so many seeds, and gives medians"),
     NNL_WHOLE(nnl_train_keys, folds, NNL_AUTO, 0, 1e6,
-              "Of cross-validation; default none, or 5 for a search on under 50 rows"),
+              "Of cross-validation; default none, or 5 to compare fits on 10 to 49 rows"),
     {0},
 };
 
@@ -210,7 +210,6 @@ static nnl_status add_fits(const planner *self, const char *variant_name, nnl_er
     const nnl_node *sizes =
         nnl_comma_list(size_setting(self, self->keys.fit.network, "search"), arena);
     const size_t n_sizes = sizes->count > 0 ? sizes->count : 1;
-    self->plan->searches |= n_sizes > 1;
     for (size_t i = 0; i < networks->count * trainers->count * n_sizes; i++) {
         const nnl_node *size = sizes->count > 0 ? nnl_node_item(sizes, i % n_sizes) : NULL;
         nnl_fit_settings settings = self->keys.fit;

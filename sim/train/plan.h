@@ -31,7 +31,6 @@ typedef struct {
     nnl_train_keys keys;
     nnl_planned_fit *fits;
     size_t n_fits;
-    bool searches; /* over hidden sizes */
 } nnl_train_plan;
 
 nnl_status nnl_train_plan_read(const nnl_node *root, nnl_train_plan *plan, nnl_arena *arena,

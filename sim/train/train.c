@@ -5,7 +5,7 @@
 #include "sim/train/figures/figures.h"
 #include "sim/train/samples.h"
 
-enum { FEW_ROWS = 50, USUAL_FOLDS = 5, MOST_NAMED = 8 };
+enum { FEWEST_TO_FOLD = 10, FEW_ROWS = 50, USUAL_FOLDS = 5, MOST_NAMED = 8 };
 
 #define USUAL_VALIDATION 0.15
 
@@ -36,7 +36,8 @@ static nnl_status read_data(nnl_train_study *study, nnl_error *err) {
     return NNL_OK;
 }
 
-/* Fits are compared on rows that none of them saw: the same share of each, or else folds. */
+/* Fits are compared on rows that none of them saw: the same share of each, or else folds.
+ * A handful of rows, such as a truth table, can spare none. */
 static nnl_status settle_comparison(nnl_train_study *study, const nnl_node *root, nnl_error *err) {
     nnl_train_plan *plan = &study->plan;
     const size_t rows = study->data.samples.data.rows - plan->keys.warmup;
@@ -45,13 +46,13 @@ static nnl_status settle_comparison(nnl_train_study *study, const nnl_node *root
         return NNL_FAIL(err, folds->at, "folds is 0 for none, or from 2 to the number of rows, %zu",
                         rows);
     }
-    if (plan->fits[0].type->is_unsupervised) {
+    if (plan->n_fits == 1 || plan->fits[0].type->is_unsupervised) {
         return NNL_OK;
     }
-    if (!folds && plan->searches && rows < FEW_ROWS && rows > 1) {
-        plan->keys.folds = rows < USUAL_FOLDS ? rows : USUAL_FOLDS;
+    if (!folds && isnan(plan->keys.fit.validation) && rows >= FEWEST_TO_FOLD && rows < FEW_ROWS) {
+        plan->keys.folds = USUAL_FOLDS;
     }
-    const bool holds_back = plan->n_fits > 1 && plan->keys.folds == 0 && rows >= FEW_ROWS;
+    const bool holds_back = plan->keys.folds == 0 && rows >= FEW_ROWS;
     for (size_t i = 0; holds_back && i < plan->n_fits; i++) {
         double *share = &plan->fits[i].settings.validation;
         *share = isnan(*share) ? USUAL_VALIDATION : *share;

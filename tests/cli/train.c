@@ -74,6 +74,13 @@ Test(train, the_best_is_never_chosen_by_a_test_file) {
     }
 }
 
+Test(train, few_rows_are_compared_by_folds) {
+    test_file("s.yaml", "data: {grid: {x: {from: 0, to: 3, count: 20}}, equations: z = sin(x)}");
+    const command_result result =
+        nnloop("train s.yaml --network mlp,rbf --epochs 5 --json --no-plots");
+    cr_assert_str_eq(printed_text(&result, "best/by"), "cross_validation");
+}
+
 Test(train, seeds_give_medians_and_require_sets_the_exit_status) {
     test_file("s.yaml",
               "data: {grid: {x: {from: 0, to: 3, count: 9}}, equations: z = sin(x)}\n"
