@@ -121,7 +121,7 @@ static void write_panel(FILE *file, const nnl_figure *figure, const nnl_panel *p
     write_quoted(file, panel->unit ? nnl_format(arena, "%s (%s)", panel->name, panel->unit)
                                    : panel->name);
     nnl_write(file, "\n");
-    nnl_write(file, "%sset logscale y\n", panel->is_logarithmic ? "" : "un");
+    nnl_write(file, "%s", panel->is_logarithmic ? "set logscale y\n" : "");
     write_range(file, 'y', panel->range, figure->surface.file ? 0 : 0.08);
     if (figure->surface.file) {
         write_surface(file, &figure->surface, arena);
@@ -130,7 +130,7 @@ static void write_panel(FILE *file, const nnl_figure *figure, const nnl_panel *p
         nnl_write(file, i == 0 && !figure->surface.file ? "plot " : ", \\\n     ");
         write_curve(file, figure, &panel->curves[i], has_key, arena);
     }
-    nnl_write(file, "\n");
+    nnl_write(file, "\n%s", panel->is_logarithmic ? "unset logscale y\n" : "");
 }
 
 /* The first panel's titles stand above the figure, in as many rows as they need. */

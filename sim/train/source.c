@@ -182,8 +182,8 @@ nnl_status nnl_source_read(const nnl_node *node, nnl_source *source, nnl_arena *
     if (node->kind == NNL_MAP) {
         NNL_TRY(nnl_params_read(node, "data", nnl_source_params, &keys, arena, err));
     }
-    if (nnl_node_length(keys.columns) > 0 && nnl_node_length(keys.rows) > 0 && !keys.grid &&
-        !keys.equations) {
+    if (keys.rows && nnl_node_length(keys.rows) > 0 && nnl_node_length(keys.columns) > 0 &&
+        !keys.grid && !keys.equations) {
         return read_listed(&keys, &source->table, arena, err);
     }
     if (nnl_node_is(keys.grid, NNL_MAP) && keys.grid->count > 0 && keys.equations &&

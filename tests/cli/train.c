@@ -1,3 +1,4 @@
+#include "sim/train/train.h"
 #include "tests/cli/command_support.h"
 #include <string.h>
 
@@ -159,4 +160,25 @@ Test(train, each_kind_of_model_has_its_figures) {
     nnloop("train d.csv --network som --hidden 4 --epochs 5");
     cr_assert(written("out/d/centres.svg") && written("out/d/mesh.dat") &&
               !written("out/d/fits.svg"));
+}
+
+static void interrupt_at_third_epoch(void *flag, nnl_curve_point latest) {
+    *(sig_atomic_t *)flag |= latest.epoch == 3;
+}
+
+Test(train, an_interrupted_study_keeps_its_best_model) {
+    const nnl_node *root =
+        test_yaml("data: {grid: {x: {from: 0, to: 3}}, equations: z = sin(x)}\ntrainer: [gd, lm]");
+    const nnl_study_options options = {
+        .name = "s", .folder = test_file("m", NULL), .no_plots = true};
+    sig_atomic_t flag = 0;
+    const nnl_train_observer observer = {.progress = {interrupt_at_third_epoch, &flag, &flag}};
+    nnl_train_study study;
+    nnl_error err;
+    cr_assert_eq(nnl_train_prepare(root, &study, test_arena(), &err), NNL_OK, "%s", err.message);
+    cr_assert_eq(nnl_train_study_run(&study, &options, observer, &err), NNL_OK, "%s", err.message);
+    cr_assert(study.best.history.epochs == 3 && study.runs[1].count == 0 && study.findings.passes);
+    ASSERT_MENTIONS(written("m/results.json"), "\"stop\": \"interrupted\"");
+    test_file("p.csv", "x\n1\n");
+    cr_assert_eq(nnloop("predict m/model.json p.csv").status, 0);
 }
