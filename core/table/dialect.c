@@ -132,6 +132,39 @@ static bool is_units(const nnl_cells *row, const nnl_cells *above, const shape *
     return 2 * units >= row->count && is_header(above, data) && above->count >= row->count;
 }
 
+/* Whether each cell could be a name or a unit, and not a mistyped number such as 1x, (2) or ?. */
+static bool is_all_words(const nnl_cells *row) {
+    for (size_t j = 0; j < row->count; j++) {
+        const char *text = row->cells[j].text;
+        const char *start = text + strspn(text, "#%([_ ");
+        if (!nnl_is_letter(*start) && !(*start & 0x80) && !looks_like_unit(text)) {
+            return false;
+        }
+        if (row->cells[j].kind == NNL_CELL_NUMBER ||
+            (text[0] == '(' && nnl_is_digit(text[1]) && text[2] != '/')) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* Rows between a header and the first clean row are data with faults, which must be named and not
+ * skipped. Returns where the data then starts. */
+static size_t with_faulty_rows(const sample *self, size_t first, const shape *data) {
+    size_t start = first;
+    for (size_t i = first; i-- > 0 && self->rows[i].count <= data->count + 1;) {
+        const nnl_cells *row = &self->rows[i];
+        if (!is_all_words(row)) {
+            start = i;
+        } else if (start < first && is_header(row, data)) {
+            return start;
+        } else if (!is_header(row, data)) {
+            break;
+        }
+    }
+    return first;
+}
+
 static nnl_dialect describe(const sample *self) {
     shape data = {0};
     find_shape(self, &data);
@@ -143,12 +176,7 @@ static nnl_dialect describe(const sample *self) {
     if (first == self->count) {
         return dialect;
     }
-    /* A row with numbers just below a row without is data with a fault, and not a header. */
-    if (first >= 2 && count_kind(&self->rows[first - 1], NNL_CELL_NUMBER) > 0 &&
-        count_kind(&self->rows[first - 2], NNL_CELL_NUMBER) == 0 &&
-        is_header(&self->rows[first - 2], &data)) {
-        first--;
-    }
+    first = with_faulty_rows(self, first, &data);
     dialect.first_line = self->rows[first].line;
     if (first >= 2 && is_units(&self->rows[first - 1], &self->rows[first - 2], &data)) {
         dialect.units = self->rows[--first];

@@ -53,6 +53,8 @@ Test(table, names_the_cell_that_is_wrong) {
     ASSERT_MENTIONS(column_of("t,y\n0,1\n1,oops\n2,3\n3,4\n", "y"), "data.csv:3:2: 'oops'");
     ASSERT_MENTIONS(column_of("t,y\n0,oops\n1,2\n2,3\n3,4\n", "y"), "data.csv:2:2: 'oops'");
     ASSERT_MENTIONS(column_of("t,y\n0,1\n#DIV/0!,2\n2,3\n3,4\n", "t"), "data.csv:3:1: '#DIV/0!'");
+    ASSERT_MENTIONS(column_of("t,y\n1,2x\nfoo,bar\n5,6\n7,8\n9,10\n", "y"), "data.csv:2:2: '2x'");
+    ASSERT_MENTIONS(column_of("t,y\n?,?\n(1),2-\n5,6\n7,8\n9,10\n", "y"), "data.csv:2:2: '?'");
     ASSERT_MENTIONS(column_of("t,y\n0,\n1,2\n2,3\n3,4\n", "y"),
                     "data.csv:2:2: column 2 has no value");
     ASSERT_MENTIONS(column_of("t,y\n0,1\n1,NaN\n2,3\n", "y"),
