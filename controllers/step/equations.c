@@ -106,4 +106,5 @@ static void report(const void *constants, const void *memory, nnl_real *signals)
     put(signals, (const nnl_real *)memory + self->n_inputs, self->n_signals);
 }
 
-const nnl_law nnl_equations_law = {reset, step, update, report};
+const nnl_law nnl_equations_law = {
+    .reset = reset, .step = step, .update = update, .report = report};

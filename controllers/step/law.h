@@ -7,6 +7,8 @@
 
 #include "core/step/random.h"
 
+enum { NNL_RUNS_AT_ONCE = 32 };
+
 typedef struct {
     nnl_real t;
     const nnl_real *measured; /* the signals that the design asked to read, in that order */
@@ -24,6 +26,9 @@ typedef struct {
                    const nnl_real *applied);
     /* Required if the design named signals of its own. Called between `step` and `update`. */
     void (*report)(const void *constants, const void *memory, nnl_real *signals);
+    /* Optional, for a law that has no memory and passes on any NaN: `step` for NNL_RUNS_AT_ONCE
+     * runs side by side, with each signal as a row of them. */
+    void (*step_many)(const void *constants, const nnl_sample *in, nnl_real *u);
 } nnl_law;
 
 #endif

@@ -178,4 +178,5 @@ static void report(const void *constants, const void *memory, nnl_real *signals)
     }
 }
 
-const nnl_law nnl_textbook_pid_law = {reset, step, update, report};
+const nnl_law nnl_textbook_pid_law = {
+    .reset = reset, .step = step, .update = update, .report = report};

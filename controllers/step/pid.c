@@ -67,4 +67,4 @@ static void report(const void *constants, const void *memory, nnl_real *signals)
     }
 }
 
-const nnl_law nnl_pid_law = {reset, step, update, report};
+const nnl_law nnl_pid_law = {.reset = reset, .step = step, .update = update, .report = report};

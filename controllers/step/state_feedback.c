@@ -1,5 +1,7 @@
 #include "controllers/step/state_feedback.h"
 
+#include "core/attributes.h"
+
 /* Where row `row` of the equilibrium lies, from the operating point. */
 static inline nnl_real shift(const nnl_state_feedback *self, size_t row, const nnl_real *setpoint) {
     const bool *is_angle = self->is_angle + self->reader.n_states;
@@ -44,16 +46,39 @@ static void update(const void *constants, void *memory, const nnl_sample *in,
 
 const nnl_law nnl_state_feedback_law = {.reset = reset, .step = step, .update = update};
 
-NNL_CLONED static void affine_step(const void *constants, void *memory, const nnl_sample *in,
-                                   nnl_real *u) {
-    const nnl_state_feedback *self = constants;
+/* Each signal is a row of `width` runs. */
+NNL_INLINE void affine(size_t width, const nnl_state_feedback *self, const nnl_sample *in,
+                       nnl_real *u) {
     const size_t n = self->reader.n_states;
     const size_t p = self->n_outputs;
-    (void)memory;
     for (size_t i = 0; i < self->n_inputs; i++) {
-        u[i] = self->bias[i] + nnl_dot(p, self->feedforward + i * p, in->setpoint) -
-               nnl_dot(n, self->gain + i * n, in->measured);
+        nnl_real sums[NNL_RUNS_AT_ONCE];
+        for (size_t run = 0; run < width; run++) {
+            sums[run] = self->bias[i];
+        }
+        for (size_t j = 0; j < p + n; j++) {
+            const nnl_real weight =
+                j < p ? self->feedforward[i * p + j] : -self->gain[i * n + j - p];
+            const nnl_real *row = j < p ? in->setpoint + j * width : in->measured + (j - p) * width;
+            NNL_SIMD
+            for (size_t run = 0; run < width; run++) {
+                sums[run] += weight * row[run];
+            }
+        }
+        for (size_t run = 0; run < width; run++) {
+            u[i * width + run] = sums[run];
+        }
     }
 }
 
-const nnl_law nnl_affine_feedback_law = {.step = affine_step};
+NNL_CLONED static void affine_step(const void *constants, void *memory, const nnl_sample *in,
+                                   nnl_real *u) {
+    (void)memory;
+    affine(1, constants, in, u);
+}
+
+NNL_CLONED static void affine_step_many(const void *constants, const nnl_sample *in, nnl_real *u) {
+    affine(NNL_RUNS_AT_ONCE, constants, in, u);
+}
+
+const nnl_law nnl_affine_feedback_law = {.step = affine_step, .step_many = affine_step_many};

@@ -42,12 +42,26 @@ static void set_up_lane(nnl_control *self, size_t lane) {
     }
 }
 
+/* The law must read the block's first rows as they lie. */
+static bool steps_at_once(const nnl_block *block) {
+    const nnl_controller *controller = block->runs[0].controller;
+    bool fits = block->width == NNL_RUNS_AT_ONCE && controller->law->step_many;
+    for (size_t i = 0; i < controller->n_reads; i++) {
+        fits &= controller->reads[i] == i;
+    }
+    for (size_t lane = 0; lane < block->count; lane++) {
+        fits &= block->runs[lane].controller == controller;
+    }
+    return fits;
+}
+
 nnl_control *nnl_control_new(const nnl_block *block) {
     const size_t m = block->layout->n_inputs;
     nnl_control *self = NNL_NEW(block->arena, nnl_control, 1);
     *self = (nnl_control){
         .block = block,
         .lanes = NNL_NEW(block->arena, struct nnl_lane_control, block->count),
+        .commands = steps_at_once(block) ? nnl_block_rows(block, m) : NULL,
         .wanted = nnl_block_rows(block, m),
         .applied = nnl_block_rows(block, m),
         .lows = nnl_block_rows(block, m),
@@ -109,11 +123,35 @@ static void command_with_care(nnl_control *self) {
     }
 }
 
+/* False if some command is not finite, which then needs a lane's own care. Such a law has no
+ * `update` or `report`, so `is_held` may go stale. */
+NNL_INLINE bool command_at_once(const nnl_control *self) {
+    const nnl_block *block = self->block;
+    const nnl_controller *controller = block->runs[0].controller;
+    const size_t m = block->layout->n_inputs;
+    const nnl_sample sample = {block->t, block->measured,
+                               controller->takes_reference ? block->references : block->targets};
+    double *commands = m == 1 ? self->wanted : self->commands;
+    controller->law->step_many(controller->constants, &sample, commands);
+    for (size_t lane = 0; m > 1 && lane < NNL_LANES; lane++) {
+        nnl_lane_get(NNL_LANES, lane, m, commands, self->wanted + lane * m);
+    }
+    return all_finite(NNL_LANES, NNL_LANES * m, commands);
+}
+
 /* What the guard would check lane by lane, checked for all at once. */
 NNL_INLINE void command(size_t width, nnl_control *self) {
     const nnl_block *block = self->block;
     const size_t m = block->layout->n_inputs;
-    if (!self->is_routine || !all_finite(width, self->n_given, self->given)) {
+    if (self->commands && command_at_once(self)) {
+        return;
+    }
+    const double **sources = self->sources;
+    double *given = self->given;
+    for (size_t i = 0, count = self->n_given; i < count; i++) {
+        given[i] = *sources[i];
+    }
+    if (!self->is_routine || self->commands || !all_finite(width, self->n_given, given)) {
         command_with_care(self);
         return;
     }
@@ -160,11 +198,6 @@ static void report(const nnl_control *self, size_t lane) {
 NNL_INLINE void step(size_t width, nnl_control *self) {
     const nnl_block *block = self->block;
     const size_t m = block->layout->n_inputs;
-    const double **sources = self->sources;
-    double *given = self->given;
-    for (size_t i = 0, count = self->n_given; i < count; i++) {
-        given[i] = *sources[i];
-    }
     command(width, self);
     if (m == 1) {
         limit(width, self, 1);

@@ -15,6 +15,7 @@ typedef struct {
     double *wanted, *applied, *lows, *highs, *most_moves; /* for each lane and input */
     bool is_routine; /* every law has started, and none held its input on the last sample */
     bool any_updates;
+    double *commands;    /* in the block's own order, if one law steps all lanes at once; or NULL */
     double *own_signals; /* of the observed lane */
 } nnl_control;
 

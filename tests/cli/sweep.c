@@ -67,6 +67,21 @@ Test(sweep, each_lane_matches_its_closed_form) {
     }
 }
 
+/* Two sampled integrators: each error shrinks by 1 - k T a sample. One run in four escapes. */
+Test(sweep, one_linear_law_serves_a_whole_block) {
+    test_file("s.yaml",
+              "sample_time: 0.1\nduration: 1.1\nscore_from: 1\nreference: {x: 1, z: 2}\n"
+              "plant:\n  type: equations\n  params: {a: 0}\n  inputs: [u, v]\n  outputs: [x, z]\n"
+              "  equations: |\n    x' = u + a*x^2\n    z' = v\n"
+              "controllers: {c: {type: state_feedback, gain: [[2, 0], [0, 5]]}}\n"
+              "sweep: {runs: 16, grid: {plant.params.a: [0, 0, 1e4, 0]}}");
+    const command_result result = nnloop("sweep s.yaml --json --no-plots");
+    cr_assert_eq(result.status, 0, "%s", result.err);
+    ASSERT_NEAR(result_at(&result, "c/failed"), 16, 0);
+    ASSERT_NEAR(result_at(&result, "c/outputs/x/rmse/mean"), pow(0.8, 10), 1e-9);
+    ASSERT_NEAR(result_at(&result, "c/outputs/z/rmse/mean"), 2 * pow(0.5, 10), 1e-9);
+}
+
 /* With a perfect model, state feedback has no offset. With the nominal one, it settles at 4/3. */
 Test(sweep, controllers_do_not_see_swept_plant_values) {
     const char *const grids[] = {"plant.params.b: [2]", "plant.b: [2]"};
