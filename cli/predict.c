@@ -1,6 +1,7 @@
 #include "sim/train/predict.h"
 #include "cli/study.h"
 #include "cli/terminal.h"
+#include "core/libraries.h"
 #include "core/text.h"
 
 typedef struct {
@@ -21,6 +22,7 @@ static nnl_status run(invocation *call, nnl_error *err) {
     nnl_model model;
     nnl_table table;
     nnl_dataset data;
+    nnl_set_default_threads(given->threads);
     NNL_TRY(nnl_model_load(call->operand, &model, call->arena, err));
     NNL_TRY(nnl_table_read(call->second_operand, &table, call->arena, err));
     NNL_TRY(nnl_predict_inputs(&model, &table, given->inputs, &data, &findings, err));

@@ -1,6 +1,7 @@
 #include "cli/progress.h"
 #include "cli/study.h"
 #include "core/config/load.h"
+#include "core/libraries.h"
 #include "core/text.h"
 #include <string.h>
 
@@ -39,6 +40,7 @@ static nnl_status run(invocation *call, nnl_error *err) {
     const nnl_study_options options = study_options_of(call);
     const nnl_node *root = NULL;
     nnl_train_study study;
+    nnl_set_default_threads(options.threads);
     NNL_TRY(load_settings(call, &root, err));
     NNL_TRY(nnl_train_prepare(root, &study, call->arena, err));
     progress_line line;

@@ -121,7 +121,8 @@ Test(lm, early_stopping_and_the_evidence_both_prevent_overfitting) {
     ASSERT_NEAR(stopped->validation->rmse,
                 stopped->history.curve[stopped->history.best_epoch].validation, 1e-12);
     cr_assert_lt(error_from_truth(stopped), 0.7 * error_from_truth(free));
-    /* Noise of 0.17 leaves 0.17 sqrt(12 / 80) = 0.067 in 12 effective weights, give or take a fifth. */
+    /* Noise of 0.17 leaves 0.17 sqrt(12 / 80) = 0.067 in 12 effective weights, give or take a
+     * fifth. */
     cr_assert_lt(error_from_truth(bayesian), 0.095);
     ASSERT_MENTIONS(test_remarks(bayesian), "of the 61 weights");
 }
@@ -186,7 +187,8 @@ Test(fit, classes_get_an_accuracy_and_a_confusion_table) {
 
 Test(fit, reports_saturated_units) {
     const nnl_samples samples = column_of((double[]){1e6, 2e6, 3e6}, (double[]){0, 1, 0}, 3);
-    ASSERT_MENTIONS(test_remarks(test_fit("{scaling: none, network: {type: mlp, init: small}, epochs: 0}", &samples)),
+    ASSERT_MENTIONS(test_remarks(test_fit(
+                        "{scaling: none, network: {type: mlp, init: small}, epochs: 0}", &samples)),
                     "10 of 10 hidden units are saturated");
 }
 
