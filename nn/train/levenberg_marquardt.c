@@ -236,7 +236,7 @@ static void train(const void *config, const nnl_objective *objective, double *we
         .step = NNL_NEW(arena, double, n),
         .bend = NNL_NEW(arena, double, n),
         .factor = NNL_NEW(arena, double, n *n),
-        .normal = {NNL_NEW(arena, double, n *n), NNL_NEW(arena, double, n)},
+        .normal = {.hessian = NNL_NEW(arena, double, n *n), .gradient = NNL_NEW(arena, double, n)},
         .damping = given->damping,
         .decay = given->bayesian && given->decay == 0 ? FIRST_DECAY / (double)objective->rows
                                                       : given->decay,
