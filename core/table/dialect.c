@@ -34,6 +34,21 @@ static size_t body_start(const sample *self) {
     return self->count / 2;
 }
 
+bool nnl_has_grouped_digits(const char *text) {
+    const char *const digits = "0123456789";
+    text += *text == '-';
+    const size_t leading = strspn(text, digits);
+    const size_t mark = strspn(text + leading, ",.' \u00A0\u202F");
+    return leading >= 1 && leading <= 3 && strspn(text + leading + mark, digits) == 3 &&
+           text[strspn(text, "0123456789,.' \u00A0\u202F")] == '\0';
+}
+
+/* Grouped numbers are refused later. They count here, or else their own commas would win. */
+static bool speaks_for(char separator, const nnl_cells *row, const nnl_cell *cell) {
+    return cell->kind == NNL_CELL_NUMBER ||
+           (row->count > 1 && separator != ' ' && nnl_has_grouped_digits(cell->text));
+}
+
 static sample *take_sample(nnl_bytes text, char separator, nnl_arena *arena) {
     sample *self = NNL_NEW(arena, sample, 1);
     self->separator = separator;
@@ -42,7 +57,8 @@ static sample *take_sample(nnl_bytes text, char separator, nnl_arena *arena) {
     for (size_t i = body_start(self); i < self->count; i++) {
         for (size_t j = 0; j < self->rows[i].count; j++) {
             const nnl_cell *cell = &self->rows[i].cells[j];
-            for (const char *c = cell->text; cell->kind == NNL_CELL_NUMBER && *c; c++) {
+            const bool counts = speaks_for(separator, &self->rows[i], cell);
+            for (const char *c = cell->text; counts && *c; c++) {
                 self->digits += nnl_is_digit(*c);
             }
         }

@@ -17,4 +17,7 @@ nnl_dialect nnl_dialect_find(nnl_bytes text, nnl_arena *arena);
 /* It starts with #, and not as a spreadsheet's #DIV/0! or ##### before other cells does. */
 bool nnl_row_is_comment(const nnl_cells *row);
 
+/* As in 2,160.38 or 2 160,38: a number with thousands separators. */
+bool nnl_has_grouped_digits(const char *text);
+
 #endif

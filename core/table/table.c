@@ -35,7 +35,7 @@ nnl_status nnl_table_read(const char *path, nnl_table *table, nnl_arena *arena, 
     if (dialect.first_line == 0) {
         return NNL_FAIL(err, NNL_IN_FILE(path),
                         "found no rows of numbers; separate cells with commas, semicolons, tabs or "
-                        "spaces, and leave units out of them");
+                        "spaces, and leave units and thousands separators out of them");
     }
     if (dialect.n_columns > NNL_MOST_COLUMNS ||
         pieces.lines * dialect.n_columns > 16 * pieces.size) {
@@ -78,23 +78,12 @@ nnl_status nnl_table_find(const nnl_table *table, const char *name, nnl_where at
     return NNL_BAD_INPUT;
 }
 
-/* As in 2,160.38 or 2 160,38: one to three digits, one of the usual marks, and three more. */
-static bool has_grouped_digits(const char *text) {
-    const char *const digits = "0123456789";
-    const char *const marks = ",.' \u00A0\u202F";
-    text += *text == '-';
-    const size_t leading = strspn(text, digits);
-    const size_t mark = strspn(text + leading, marks);
-    return leading >= 1 && leading <= 3 && strspn(text + leading + mark, digits) == 3 &&
-           strchr(marks, text[leading + mark + 3]);
-}
-
 nnl_status nnl_table_require_numbers(const nnl_table *table, size_t column, nnl_error *err) {
     const nnl_column *self = &table->columns[column];
     if (self->first_text) {
         return NNL_FAIL(err, nnl_table_where(table, self->first_text_row, column),
                         "'%s' in column %zu is not a number; %s", self->first_text, column + 1,
-                        has_grouped_digits(self->first_text)
+                        nnl_has_grouped_digits(self->first_text)
                             ? "save the numbers without thousands separators"
                             : "mend it or remove the row");
     }

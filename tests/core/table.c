@@ -95,5 +95,6 @@ Test(table, a_long_file_reads_the_same_across_its_pieces) {
 Test(table, thousands_separators_are_named_as_the_cause) {
     ASSERT_MENTIONS(column_of("a,b\n1,2\n\"2,160.38\",3\n", "a"), "without thousands separators");
     ASSERT_MENTIONS(column_of("a;b\n1,5;2\n-2.160,38;3\n", "a"), "without thousands separators");
+    ASSERT_MENTIONS(column_of("t;a\n1;2.160,38\n2;3.120,5\n", "2"), "without thousands separators");
     ASSERT_MENTIONS(column_of("a,b\n1,2\n2.160V,3\n", "a"), "mend it or remove the row");
 }
