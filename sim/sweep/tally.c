@@ -2,8 +2,8 @@
 
 #include "core/config/emit.h"
 #include "core/text.h"
+#include "sim/report/cell.h"
 #include "sim/report/json.h"
-#include <csv.h>
 #include <gsl/gsl_sort.h>
 #include <gsl/gsl_statistics_double.h>
 #include <string.h>
@@ -90,20 +90,6 @@ static void write_number(FILE *file, double value) {
     (void)fwrite_unlocked(text, 1, isnan(value) ? 1 : 1 + nnl_print_exact(text + 1, value), file);
 }
 
-/* A spreadsheet would run text that starts like a formula; after an apostrophe it stays text. */
-static const char *text_cell(const char *text, nnl_arena *arena) {
-    if (*text && strchr("=+-@\t\r", *text)) {
-        text = nnl_format(arena, "'%s", text);
-    }
-    if (!strpbrk(text, ",\"\r\n")) {
-        return text;
-    }
-    const size_t size = csv_write(NULL, 0, text, strlen(text));
-    char *quoted = NNL_NEW(arena, char, size + 1);
-    csv_write(quoted, size, text, strlen(text));
-    return quoted;
-}
-
 /* For each axis, the cell of each value that is no number. */
 static const char ***text_cells(const nnl_plan *plan, nnl_arena *arena) {
     const char ***cells = NNL_NEW(arena, const char **, plan->n_axes);
@@ -112,8 +98,8 @@ static const char ***text_cells(const nnl_plan *plan, nnl_arena *arena) {
         cells[i] = NNL_NEW(arena, const char *, axis->listed ? axis->count : 0);
         for (size_t j = 0; j < axis->count; j++) {
             if (isnan(axis->numbers[j])) {
-                cells[i][j] =
-                    text_cell(nnl_yaml_text(nnl_axis_value(axis, j, arena), true, arena), arena);
+                cells[i][j] = nnl_text_cell(
+                    nnl_yaml_text(nnl_axis_value(axis, j, arena), true, arena), arena);
             }
         }
     }
@@ -123,7 +109,7 @@ static const char ***text_cells(const nnl_plan *plan, nnl_arena *arena) {
 static void write_header(const nnl_plan *plan, FILE *file, nnl_arena *arena) {
     nnl_write(file, "run,controller");
     for (size_t i = 0; i < plan->n_axes; i++) {
-        nnl_write(file, ",%s", text_cell(plan->axes[i].path, arena));
+        nnl_write(file, ",%s", nnl_text_cell(plan->axes[i].path, arena));
     }
     nnl_write(file, ",status,samples");
     for (size_t i = 0; i < nnl_metrics_count(plan->scenario); i++) {

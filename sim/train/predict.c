@@ -2,6 +2,7 @@
 
 #include "core/parallel.h"
 #include "core/text.h"
+#include "sim/report/cell.h"
 #include "sim/train/samples.h"
 #include <stdlib.h>
 #include <string.h>
@@ -124,24 +125,6 @@ nnl_status nnl_predict_inputs(const nnl_model *model, const nnl_table *table,
     return NNL_OK;
 }
 
-/* A spreadsheet runs a cell that starts like a formula, unless an apostrophe comes first. */
-static const char *text_cell(const char *text, nnl_arena *arena) {
-    double number = 0;
-    const char start = text[strspn(text, " ")];
-    const bool is_formula = start && strchr("=+-@\t\r", start) && !nnl_is_number(text, &number);
-    const bool needs_quotes = strpbrk(text, ",;\"\t\r\n");
-    char *cell = NNL_NEW(arena, char, 2 * strlen(text) + 4);
-    char *end = stpcpy(stpcpy(cell, needs_quotes ? "\"" : ""), is_formula ? "'" : "");
-    for (; *text; text++) {
-        *end++ = *text;
-        if (*text == '"') {
-            *end++ = '"';
-        }
-    }
-    *end = needs_quotes ? '"' : '\0';
-    return cell;
-}
-
 typedef struct {
     char *text;
     size_t length;
@@ -186,10 +169,10 @@ nnl_status nnl_predict_write(const nnl_model *model, const nnl_dataset *data, si
         .model = model, .data = data, .cells = NNL_NEW(arena, const char *, net->n_outputs)};
     size_t longest = 0;
     if (model->class_column) {
-        nnl_write(file, "%s,", text_cell(model->class_column, arena));
+        nnl_write(file, "%s,", nnl_text_cell(model->class_column, arena));
     }
     for (size_t i = 0; i < net->n_outputs; i++) {
-        self.cells[i] = text_cell(model->output_names[i], arena);
+        self.cells[i] = nnl_text_cell(model->output_names[i], arena);
         longest = strlen(self.cells[i]) > longest ? strlen(self.cells[i]) : longest;
         nnl_write(file, "%s%c", self.cells[i], i + 1 < net->n_outputs ? ',' : '\n');
     }
