@@ -10,14 +10,6 @@ size_t nnl_rbf_units(const nnl_rbf_grid *grid) {
     return units;
 }
 
-size_t nnl_rbf_work_size(const nnl_rbf_grid *grid) {
-    size_t size = 0;
-    for (size_t i = 0; i < grid->n_inputs; i++) {
-        size += grid->axes[i].count;
-    }
-    return size;
-}
-
 static nnl_real widths_from_centre(const nnl_rbf_axis *axis, size_t centre, nnl_real x) {
     return (x - axis->first - (nnl_real)centre * axis->spacing) / axis->width;
 }

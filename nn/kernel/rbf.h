@@ -18,9 +18,8 @@ typedef struct {
 } nnl_rbf_grid;
 
 size_t nnl_rbf_units(const nnl_rbf_grid *grid);
-size_t nnl_rbf_work_size(const nnl_rbf_grid *grid);
 
-/* Each unit's activity at x. The last axis varies fastest. */
+/* Each unit's activity at x. The last axis varies fastest. `work` holds the longest axis. */
 void nnl_rbf_activate(const nnl_rbf_grid *grid, const nnl_real *x, nnl_real *work, nnl_real *phi);
 
 /* The derivative of weights . phi with respect to one input, given phi at x. */

@@ -152,14 +152,10 @@ static void inspect(const nnl_network *net, const nnl_training *task) {
     }
 }
 
-#define MULTILAYER_TYPE(name, summary, create_)                                 \
-    {                                                                           \
-        .info = {name, summary, params, sizeof(settings)}, .create = (create_), \
-        .start = nnl_multilayer_start, .evaluate = nnl_multilayer_evaluate,     \
-        .differentiate = nnl_multilayer_differentiate,                          \
-        .evaluate_block = nnl_multilayer_evaluate_block,                        \
-        .differentiate_block = nnl_multilayer_differentiate_block,              \
-        .gradient = nnl_multilayer_gradient, .inspect = inspect,                \
+#define MULTILAYER_TYPE(name, summary, create_)                                      \
+    {                                                                                \
+        .info = {name, summary, params, sizeof(settings)}, .create = (create_),      \
+        .start = nnl_multilayer_start, NNL_MULTILAYER_FUNCTIONS, .inspect = inspect, \
     }
 
 const nnl_network_type nnl_network_mlp =

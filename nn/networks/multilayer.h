@@ -34,6 +34,12 @@ double nnl_multilayer_gradient(const nnl_network *net, const double *weights,
                                const nnl_dataset *data, nnl_stretch stretch, double *gradient,
                                double *work);
 
+/* Those five, as members of an nnl_network_type. */
+#define NNL_MULTILAYER_FUNCTIONS                                                        \
+    .evaluate = nnl_multilayer_evaluate, .differentiate = nnl_multilayer_differentiate, \
+    .evaluate_block = nnl_multilayer_evaluate_block,                                    \
+    .differentiate_block = nnl_multilayer_differentiate_block, .gradient = nnl_multilayer_gradient
+
 /* Leaves the inputs and every unit's outputs at the start of `work`, as [value * NNL_BLOCK_ROWS +
  * row]. */
 void nnl_multilayer_forward_block(const nnl_mlp *mlp, const double *weights, nnl_rows rows,

@@ -159,18 +159,14 @@ static nnl_samples samples_for(const nnl_train_study *study, const nnl_planned_f
     return samples;
 }
 
-static void release_arena(void *arena) {
-    nnl_arena_free(arena);
-}
-
 nnl_status nnl_train_fit_all(nnl_train_study *study, size_t threads, nnl_train_observer observer,
                              nnl_error *err) {
     const nnl_train_plan *plan = &study->plan;
     nnl_arena *arena = study->arena;
     job self = {
         .study = study,
-        .details = nnl_own(arena, NNL_NEW(arena, nnl_arena, 1), release_arena),
-        .best_details = nnl_own(arena, NNL_NEW(arena, nnl_arena, 1), release_arena),
+        .details = nnl_arena_within(arena),
+        .best_details = nnl_arena_within(arena),
     };
     size_t n_runs = 0;
     for (size_t i = 0; i < plan->n_fits; i++) {

@@ -38,9 +38,5 @@ const nnl_network_type nnl_network_hebb = {
     .create = create,
     .start = nnl_single_layer_start,
     .learn = learn,
-    .evaluate = nnl_multilayer_evaluate,
-    .differentiate = nnl_multilayer_differentiate,
-    .evaluate_block = nnl_multilayer_evaluate_block,
-    .differentiate_block = nnl_multilayer_differentiate_block,
-    .gradient = nnl_multilayer_gradient,
+    NNL_MULTILAYER_FUNCTIONS,
 };
