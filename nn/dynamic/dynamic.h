@@ -19,9 +19,10 @@ typedef struct {
     /* The same for all models of one identification; the type does not set these. */
     size_t n_inputs, n_outputs;
     const char *const *input_names, *const *output_names;
-    nnl_scaling inputs, outputs; /* with the training range */
-    double sample_time;          /* NaN if the data had none */
-    size_t warmup;               /* rows that set the state, unless the user asks for others */
+    const char *const *input_units, *const *output_units; /* these, or any one, may be NULL */
+    nnl_scaling inputs, outputs;                          /* with the training range */
+    double sample_time;                                   /* NaN if the data had none */
+    size_t warmup; /* rows that set the state, unless the user asks for others */
 
     /* Set by the type's `identify` and `load`. */
     const nnl_dynamic_type *type;

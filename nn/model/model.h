@@ -2,6 +2,7 @@
 #ifndef NNL_NN_MODEL_MODEL_H
 #define NNL_NN_MODEL_MODEL_H
 
+#include "nn/model/stored.h"
 #include "nn/train/score.h"
 #include <stdint.h>
 
@@ -40,5 +41,8 @@ const char *nnl_model_text(const nnl_model *model, nnl_arena *arena);
 
 /* Refuses a file that is damaged or from a later version. */
 nnl_status nnl_model_load(const char *path, nnl_model *model, nnl_arena *arena, nnl_error *err);
+
+/* The same, from what nnl_load_file() has read. */
+nnl_status nnl_model_restore(const nnl_loader *loader, json_t *json, nnl_model *model);
 
 #endif

@@ -1,16 +1,11 @@
 #include "sim/report/json.h"
 
 #include "core/version.h"
-#include <stdlib.h>
 
 enum { RESULTS_VERSION = 1 };
 
-static void release_json(void *json) {
-    json_decref(json);
-}
-
 json_t *nnl_json_results(const char *command, size_t seed, const nnl_findings *findings) {
-    json_t *results = nnl_own(findings->arena, json_object(), release_json);
+    json_t *results = nnl_json_own(findings->arena, json_object());
     nnl_json_set_text(results, "format", "nnloop results");
     nnl_json_set_count(results, "version", RESULTS_VERSION);
     nnl_json_set_text(results, "nnloop", NNL_VERSION);
@@ -52,5 +47,5 @@ void nnl_json_finish(json_t *results, nnl_findings *findings) {
                               json_pack("{s:s, s:b}", "line", check->line, "holds", check->holds));
     }
     json_object_set_new(results, "require", checks);
-    findings->json = nnl_own(findings->arena, json_dumps(results, JSON_INDENT(2)), free);
+    findings->json = nnl_json_text(results, JSON_INDENT(2), findings->arena);
 }

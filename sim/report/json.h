@@ -2,9 +2,9 @@
 #ifndef NNL_SIM_REPORT_JSON_H
 #define NNL_SIM_REPORT_JSON_H
 
+#include "core/json.h"
 #include "sim/loop/metrics.h"
 #include "sim/report/findings.h"
-#include <jansson.h>
 
 /* With its format, version, title and seed. The arena owns it. */
 json_t *nnl_json_results(const char *command, size_t seed, const nnl_findings *findings);

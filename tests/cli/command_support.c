@@ -33,14 +33,10 @@ command_result nnloop(const char *words) {
     return (command_result){WEXITSTATUS(status), written("stdout"), written("stderr")};
 }
 
-static void release_json(void *json) {
-    json_decref(json);
-}
-
 json_t *printed(const command_result *result, const char *path) {
     json_t *json = json_loads(result->out, 0, NULL);
     cr_assert(json, "no JSON: %s", result->err);
-    nnl_own(test_arena(), json, release_json);
+    nnl_json_own(test_arena(), json);
     for (char *rest = TEST_FORMAT("%s", path); rest;) {
         const char *key = strsep(&rest, "/");
         json = json_is_array(json) ? json_array_get(json, strtoul(key, NULL, 10))

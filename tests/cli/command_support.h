@@ -2,8 +2,8 @@
 #ifndef NNL_TESTS_CLI_COMMAND_SUPPORT_H
 #define NNL_TESTS_CLI_COMMAND_SUPPORT_H
 
+#include "core/json.h"
 #include "tests/support.h"
-#include <jansson.h>
 
 typedef struct {
     int status;
