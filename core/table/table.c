@@ -78,15 +78,50 @@ nnl_status nnl_table_find(const nnl_table *table, const char *name, nnl_where at
     return NNL_BAD_INPUT;
 }
 
+bool nnl_table_has_header(const nnl_table *table) {
+    for (size_t i = 0; i < table->n_columns; i++) {
+        if (table->columns[i].name) {
+            return true;
+        }
+    }
+    return false;
+}
+
+const char *nnl_column_title(const nnl_table *table, size_t column, nnl_arena *arena) {
+    const char *name = table->columns[column].name;
+    return name ? nnl_format(arena, "column %zu (%s)", column + 1, name)
+                : nnl_format(arena, "column %zu", column + 1);
+}
+
+const char *nnl_row_title(const nnl_table *table, size_t row, nnl_arena *arena) {
+    return nnl_format(arena, "%s %d", table->layout.is_matlab ? "row" : "line", table->lines[row]);
+}
+
+nnl_status nnl_table_refuse_text(const nnl_table *table, size_t column, nnl_error *err) {
+    const nnl_column *self = &table->columns[column];
+    if (self->stamps) {
+        return NNL_FAIL(err, nnl_table_where(table, 0, column),
+                        "column %zu holds %s, which can only be the time; choose another",
+                        column + 1, self->stamps->reading);
+    }
+    if (!self->first_text) {
+        return NNL_OK;
+    }
+    nnl_error_set(err, nnl_table_where(table, self->first_text_row, column), "'%s' in column %zu",
+                  self->first_text, column + 1);
+    if (self->name) {
+        nnl_error_append(err, " (%s)", self->name);
+    }
+    nnl_error_append(err, " is not a number; %s",
+                     nnl_has_grouped_digits(self->first_text)
+                         ? "save the numbers without thousands separators"
+                         : "mend it or remove the row");
+    return NNL_BAD_INPUT;
+}
+
 nnl_status nnl_table_require_numbers(const nnl_table *table, size_t column, nnl_error *err) {
     const nnl_column *self = &table->columns[column];
-    if (self->first_text) {
-        return NNL_FAIL(err, nnl_table_where(table, self->first_text_row, column),
-                        "'%s' in column %zu is not a number; %s", self->first_text, column + 1,
-                        nnl_has_grouped_digits(self->first_text)
-                            ? "save the numbers without thousands separators"
-                            : "mend it or remove the row");
-    }
+    NNL_TRY(nnl_table_refuse_text(table, column, err));
     for (size_t i = 0; i < table->n_rows; i++) {
         if (isnan(self->values[i])) {
             return NNL_FAIL(err, nnl_table_where(table, i, column),

@@ -1,8 +1,9 @@
-/* A table of numbers from a text file, as loggers and spreadsheets save one. */
+/* A table of numbers from a file, as loggers, spreadsheets and MATLAB save one. */
 #ifndef NNL_CORE_TABLE_TABLE_H
 #define NNL_CORE_TABLE_TABLE_H
 
 #include "core/arena.h"
+#include "core/table/stamps.h"
 #include <stdbool.h>
 #include <stdint.h>
 
@@ -20,13 +21,27 @@ typedef struct {
     const char **labels;
     size_t n_labels;
     uint16_t *label_of;
+    /* Of a column of clock or date stamps, whose values are seconds but not counted as numbers. */
+    nnl_stamps *stamps;
 } nnl_column;
+
+/* What was understood of the file. All is zero for rows that come from no file. */
+typedef struct {
+    bool is_matlab;
+    const char *left_out;         /* a MAT-file's variables that give no column, or NULL */
+    char separator, decimal_mark; /* the mark is 0 if no number has one */
+    int names_line, units_line;   /* or 0 */
+    size_t skipped_lines, first_skipped_line; /* empty lines and comments among the rows */
+} nnl_table_layout;
 
 typedef struct {
     const char *path;
     nnl_column *columns;
     size_t n_columns, n_rows;
-    int *lines; /* each row's line in the file */
+    int *lines;         /* each row's line in the file; in a MAT-file, its number from 1 */
+    double sample_time; /* as the file states it outside its columns, or 0 */
+    const char *sample_time_name;
+    nnl_table_layout layout;
 } nnl_table;
 
 nnl_status nnl_table_read(const char *path, nnl_table *table, nnl_arena *arena, nnl_error *err);
@@ -34,6 +49,15 @@ nnl_status nnl_table_read(const char *path, nnl_table *table, nnl_arena *arena, 
 /* By name, or else by number from 1. `at` is where the user asked for it. */
 nnl_status nnl_table_find(const nnl_table *table, const char *name, nnl_where at, size_t *column,
                           nnl_arena *arena, nnl_error *err);
+
+bool nnl_table_has_header(const nnl_table *table);
+
+/* For messages: "column 2 (speed)", and "line 7" or a MAT-file's "row 7". */
+const char *nnl_column_title(const nnl_table *table, size_t column, nnl_arena *arena);
+const char *nnl_row_title(const nnl_table *table, size_t row, nnl_arena *arena);
+
+/* Refuses a column with text or stamps, and names the cell. Empty cells pass. */
+nnl_status nnl_table_refuse_text(const nnl_table *table, size_t column, nnl_error *err);
 
 /* Refuses a column that lacks a number in some row, and names the cell. */
 nnl_status nnl_table_require_numbers(const nnl_table *table, size_t column, nnl_error *err);

@@ -5,15 +5,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-bool nnl_table_has_header(const nnl_table *table) {
-    for (size_t i = 0; i < table->n_columns; i++) {
-        if (table->columns[i].name) {
-            return true;
-        }
-    }
-    return false;
-}
-
 static nnl_pick *add_pick(nnl_picks *picks, const nnl_table *table, size_t column,
                           nnl_arena *arena) {
     const char *name = table->columns[column].name;

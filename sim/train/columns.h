@@ -35,8 +35,6 @@ nnl_status nnl_selection_read(const nnl_node *inputs, const nnl_node *outputs, b
 nnl_status nnl_selection_repeat(const nnl_selection *first, const nnl_table *table,
                                 nnl_selection *selection, nnl_arena *arena, nnl_error *err);
 
-bool nnl_table_has_header(const nnl_table *table);
-
 #define NNL_UNNAMED_COLUMN "column"
 
 #endif
