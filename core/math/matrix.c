@@ -220,6 +220,25 @@ nnl_matrix nnl_matrix_eigenvalues(nnl_matrix a, nnl_arena *arena) {
                                                                   : unknown(a.rows, 2, arena);
 }
 
+static void release_symmetric_workspace(void *workspace) {
+    gsl_eigen_symmv_free(workspace);
+}
+
+nnl_matrix nnl_matrix_eigenvectors(nnl_matrix a, double *values, nnl_arena *arena) {
+    gsl_vector spectrum = gsl_vector_view_array(values, a.rows).vector;
+    if (!nnl_matrix_is_finite(a)) { /* GSL would never return */
+        gsl_vector_set_all(&spectrum, NAN);
+        return unknown(a.rows, a.rows, arena);
+    }
+    const nnl_matrix columns = nnl_matrix_new(a.rows, a.rows, arena);
+    gsl_matrix copy = view(nnl_matrix_scaled(1, a, arena));
+    gsl_matrix vectors = view(columns);
+    gsl_eigen_symmv(&copy, &spectrum, &vectors,
+                    nnl_own(arena, gsl_eigen_symmv_alloc(a.rows), release_symmetric_workspace));
+    gsl_eigen_symmv_sort(&spectrum, &vectors, GSL_EIGEN_SORT_VAL_DESC);
+    return nnl_matrix_transpose(columns, arena);
+}
+
 double nnl_matrix_radius(nnl_matrix a, nnl_arena *arena) {
     const nnl_matrix values = nnl_matrix_eigenvalues(a, arena);
     double radius = 0;

@@ -44,6 +44,10 @@ nnl_matrix nnl_matrix_exp(nnl_matrix a, nnl_arena *arena);
 /* One row (real, imaginary) for each eigenvalue, or NaNs if they cannot be found. */
 nnl_matrix nnl_matrix_eigenvalues(nnl_matrix a, nnl_arena *arena);
 
+/* Of a symmetric matrix, from its lower triangle: a row for each eigenvector, with the largest
+ * eigenvalue first. `values` takes those. */
+nnl_matrix nnl_matrix_eigenvectors(nnl_matrix a, double *values, nnl_arena *arena);
+
 /* The largest magnitude of an eigenvalue, or NaN. */
 double nnl_matrix_radius(nnl_matrix a, nnl_arena *arena);
 

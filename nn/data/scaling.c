@@ -1,7 +1,6 @@
 #include "nn/data/scaling.h"
 
 #include "core/step/real.h"
-#include <gsl/gsl_eigen.h>
 
 #define EACH_SCORED_ROW(row, data)                                     \
     for (const nnl_stretch *stretch = (data)->stretches;               \
@@ -67,35 +66,29 @@ nnl_scaling nnl_scaling_fit(double *const *columns, size_t count, const nnl_data
     return self;
 }
 
-static void release_workspace(void *workspace) {
-    gsl_eigen_symmv_free(workspace);
-}
-
 /* With the correlations C = V L V', the mixing is L^(-1/2) V' / 2. */
 double nnl_scaling_decorrelate(nnl_scaling *self, double *const *columns, const nnl_dataset *rows,
                                nnl_arena *arena) {
     const size_t n = self->count;
-    gsl_matrix_view c = gsl_matrix_view_array(NNL_NEW(arena, double, n *n), n, n);
-    gsl_matrix_view v = gsl_matrix_view_array(NNL_NEW(arena, double, n *n), n, n);
-    gsl_vector_view l = gsl_vector_view_array(NNL_NEW(arena, double, n), n);
+    const nnl_matrix c = nnl_matrix_new(n, n, arena);
+    double *l = NNL_NEW(arena, double, n);
     for (size_t i = 0; i < n; i++) {
         standardise(self, columns, i, rows);
         for (size_t j = 0; j <= i; j++) {
-            gsl_matrix_set(&c.matrix, i, j, covariance(self, columns, i, j, rows));
+            nnl_row(c, i)[j] = covariance(self, columns, i, j, rows);
         }
     }
-    gsl_eigen_symmv(&c.matrix, &l.vector, &v.matrix,
-                    nnl_own(arena, gsl_eigen_symmv_alloc(n), release_workspace));
+    const nnl_matrix v = nnl_matrix_eigenvectors(c, l, arena);
     self->mixing = NNL_NEW(arena, double, n *n);
-    const double widest = nnl_max(gsl_vector_max(&l.vector), 1);
+    const double widest = nnl_max(l[0], 1);
     double narrowest = widest;
     for (size_t i = 0; i < n; i++) {
-        const double variance = gsl_vector_get(&l.vector, i);
+        const double variance = l[i];
         const bool is_flat = variance < 1e-13 * widest; /* a constant or repeated column */
         narrowest = is_flat ? narrowest : nnl_min(narrowest, variance);
         for (size_t j = 0; !is_flat && j < n; j++) {
             self->mixing[i * n + j] =
-                gsl_matrix_get(&v.matrix, j, i) / (2 * sqrt(nnl_max(variance, 1e-6 * widest)));
+                nnl_row(v, i)[j] / (2 * sqrt(nnl_max(variance, 1e-6 * widest)));
         }
     }
     return sqrt(widest / narrowest);

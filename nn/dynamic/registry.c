@@ -2,7 +2,7 @@
 
 /* clang-format off */
 #define MODEL_TYPES(X) \
-    X(state_space) \
+    X(neural) X(state_space) \
     X(arx) \
     /* end */
 /* clang-format on */

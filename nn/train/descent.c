@@ -226,7 +226,7 @@ nnl_descent *nnl_descent_new(nnl_descent_settings given, const nnl_objective *ob
                               : by_size > FEWEST_SAMPLED ? by_size
                                                          : FEWEST_SAMPLED;
     self->least_curvature_rows = 2 * first_rows;
-    use_rows(self, first_rows);
+    use_rows(self, given.first_rows > first_rows ? given.first_rows : first_rows);
     return self;
 }
 
@@ -249,7 +249,12 @@ nnl_descent_result nnl_descent_step(nnl_descent *self) {
         self->in_single = false;
         self->curvature_rows = self->rows;
     }
-    return (nnl_descent_result){self->loss, self->effective, is_sampled, !moves && was_exact};
+    return (nnl_descent_result){.loss = self->loss,
+                                .effective_weights = self->effective,
+                                .damping = self->damping,
+                                .rows = self->sample_must_grow ? 2 * self->rows : self->rows,
+                                .is_sampled = is_sampled,
+                                .has_converged = !moves && was_exact};
 }
 
 void nnl_descent_set_decay(nnl_descent *self, double decay) {

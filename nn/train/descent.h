@@ -11,14 +11,17 @@ typedef struct {
     double decay;
     bool bayesian, sampling, geodesic;
     const double *shares; /* of the decay, for each weight; NULL for 1. Not with `bayesian` */
+    size_t first_rows;    /* of the sample, to go on where another descent stopped; or 0 */
     double goal;          /* a sample whose loss reaches this is spent */
 } nnl_descent_settings;
 
 typedef struct {
     double loss;              /* without the decay */
     double effective_weights; /* with `bayesian`: how many the data determines */
-    bool is_sampled;          /* the loss is that of a sample of the rows */
-    bool has_converged;       /* no step lowers the cost */
+    double damping;
+    size_t rows;        /* that the next step will use */
+    bool is_sampled;    /* the loss is that of a sample of the rows */
+    bool has_converged; /* no step lowers the cost */
 } nnl_descent_result;
 
 typedef struct nnl_descent nnl_descent;

@@ -17,6 +17,7 @@ typedef struct {
 typedef struct {
     nnl_least_squares problem;
     size_t all_rows, rows; /* scored, and of those in use */
+    size_t n_stretches;    /* in use */
     size_t most_parts;
     nnl_gram sums[MOST_PARTS];
     double squares[MOST_PARTS];
@@ -59,7 +60,9 @@ static void prepare(engine *self, wanted what) {
 
 static size_t count_parts(const engine *self, wanted what) {
     size_t parts = 1;
-    while (2 * parts <= self->most_parts && self->rows >= 2 * parts * FEWEST_ROWS_IN_PART &&
+    while (2 * parts <= self->most_parts &&
+           (self->problem.is_shuffled || 2 * parts <= self->n_stretches) &&
+           self->rows >= 2 * parts * FEWEST_ROWS_IN_PART &&
            (what != NORMAL_EQUATIONS || 2 * parts <= most_sums(self))) {
         parts *= 2;
     }
@@ -93,7 +96,7 @@ static void run_part(engine *self, wanted what, const double *weights, size_t pa
         const nnl_stretch rows = {first, (part + 1) * self->rows / parts - first, 0};
         squares = add_stretch(self, what, weights, rows, own->work, sum);
     }
-    for (size_t i = part; !problem->is_shuffled && i < problem->n_stretches; i += parts) {
+    for (size_t i = part; !problem->is_shuffled && i < self->n_stretches; i += parts) {
         squares += add_stretch(self, what, weights, problem->stretches[i], own->work, sum);
     }
     if (what == NORMAL_EQUATIONS) {
@@ -181,7 +184,15 @@ static void pull(void *object, const double *weights, const double *trial, doubl
 
 static void use_rows(void *object, size_t rows) {
     engine *self = object;
-    self->rows = rows < self->all_rows ? rows : self->all_rows;
+    if (self->problem.is_shuffled) {
+        self->rows = rows < self->all_rows ? rows : self->all_rows;
+        return;
+    }
+    for (self->rows = 0, self->n_stretches = 0;
+         self->rows < rows && self->n_stretches < self->problem.n_stretches;) {
+        const nnl_stretch next = self->problem.stretches[self->n_stretches++];
+        self->rows += next.count - next.unscored;
+    }
 }
 
 nnl_objective nnl_least_squares_objective(const nnl_least_squares *problem, size_t threads,
@@ -191,6 +202,7 @@ nnl_objective nnl_least_squares_objective(const nnl_least_squares *problem, size
                                 .n_stretches = problem->n_stretches};
     self->problem = *problem;
     self->arena = arena;
+    self->n_stretches = problem->n_stretches;
     self->rows = self->all_rows = nnl_dataset_scored_rows(&layout);
     self->most_parts = problem->is_shuffled || problem->n_stretches > MOST_PARTS
                            ? MOST_PARTS
@@ -207,7 +219,7 @@ nnl_objective nnl_least_squares_objective(const nnl_least_squares *problem, size
         .pull = problem->add_jacobian ? pull : NULL,
         .rows = self->all_rows,
         .errors_per_row = problem->errors_per_row,
-        .use_rows = problem->is_shuffled ? use_rows : NULL,
+        .use_rows = problem->is_shuffled || problem->has_shuffled_stretches ? use_rows : NULL,
     };
 }
 

@@ -14,6 +14,7 @@ typedef struct {
     size_t n_stretches;
     /* The one stretch holds independent rows in random order, so it may be cut and sampled. */
     bool is_shuffled;
+    bool has_shuffled_stretches; /* so the first few are a sample */
 
     const void *self;
     void *(*new_work)(const void *self, bool for_slopes, nnl_arena *arena); /* for one thread */

@@ -1,0 +1,185 @@
+/* Teaching and judging entrants. */
+#include "nn/dynamic/state_space/search.h"
+
+#include "core/parallel.h"
+#include "nn/dynamic/state_space/ensemble.h"
+
+enum { MOST_SETTLING_HORIZON = 1000 };
+
+#define BOUND_DEVIATIONS 15.0
+
+nnl_entrant *nnl_entrant_new(const nnl_course *course, nnl_learner learner, nnl_arena *arena) {
+    nnl_entrant *self = NNL_NEW(arena, nnl_entrant, 1);
+    self->course = course;
+    self->learner = learner;
+    self->best = nnl_learner_widen(&learner, 0, 0, NULL, arena);
+    self->work = self->held_loss = self->score = INFINITY;
+    return self;
+}
+
+void nnl_entrants_add(nnl_entrants *self, nnl_entrant *entrant, nnl_arena *arena) {
+    *NNL_PUSH(arena, nnl_entrant *, self->items, self->count) = entrant;
+}
+
+/* By insertion, which keeps ties in their order. */
+void nnl_entrants_rank(nnl_entrants self) {
+    for (size_t i = 1; i < self.count; i++) {
+        nnl_entrant *moved = self.items[i];
+        size_t place = i;
+        for (; place > 0 && self.items[place - 1]->score > moved->score; place--) {
+            self.items[place] = self.items[place - 1];
+        }
+        self.items[place] = moved;
+    }
+}
+
+double nnl_search_loss(const nnl_search *self, const nnl_dynamic *model, const nnl_dataset *rows,
+                       nnl_arena *arena) {
+    const size_t horizon = self->given->horizon;
+    nnl_dataset pieces = *rows;
+    if (horizon > 0) {
+        nnl_stretch *stretches = NULL;
+        pieces.n_stretches = 0;
+        for (size_t i = 0; i < rows->n_stretches; i++) {
+            const nnl_stretch record = rows->stretches[i];
+            const size_t stride = horizon > record.unscored ? horizon : record.unscored;
+            for (size_t start = 0; start + record.unscored < record.count; start += stride) {
+                const size_t left = record.count - start;
+                const size_t count = record.unscored + horizon;
+                *NNL_PUSH(arena, nnl_stretch, stretches, pieces.n_stretches) = (nnl_stretch){
+                    record.first + start, count < left ? count : left, record.unscored};
+            }
+        }
+        pieces.stretches = stretches;
+    }
+    return nnl_dynamic_loss(model, &pieces, nnl_dynamic_work(model, arena));
+}
+
+static double radius_of(const nnl_learner *learner, nnl_arena *arena) {
+    const nnl_matrix a = nnl_learner_dynamics(learner, arena);
+    const size_t n = a.rows - learner->integrates;
+    return nnl_matrix_radius(nnl_matrix_block(a, 0, 0, n, n, arena), arena);
+}
+
+/* With a horizon, the plant itself may be unstable. */
+static bool is_sound(const nnl_search *self, const nnl_entrant *entrant, const nnl_dynamic *model,
+                     nnl_arena *arena) {
+    return self->given->horizon > 0 ||
+           (model->is_linear ? radius_of(&entrant->learner, arena) <= 1
+                             : nnl_dynamic_behaves(model, &entrant->course->training, arena));
+}
+
+static void judge(const nnl_search *self, nnl_entrant *entrant, nnl_arena *arena) {
+    const nnl_course *course = entrant->course;
+    const nnl_learner *learner = &entrant->learner;
+    if (!isfinite(learner->loss)) {
+        return;
+    }
+    const nnl_dynamic model = nnl_ensemble_model(self->task->blank, &learner->member, 1, arena);
+    const bool holds_back = nnl_course_holds_back(course);
+    const double held_loss =
+        nnl_search_loss(self, &model, holds_back ? &course->held_back : &course->training, arena);
+    const double score = (learner->loss + held_loss) / 2;
+    if (entrant->n_points < NNL_MOST_LESSONS) {
+        entrant->curve[entrant->n_points++] = (nnl_curve_point){learner->steps, sqrt(learner->loss),
+                                                                holds_back ? sqrt(held_loss) : NAN};
+    }
+    if (score < entrant->score && is_sound(self, entrant, &model, arena)) {
+        entrant->score = score;
+        entrant->held_loss = held_loss;
+        nnl_learner_assign(&entrant->best, learner);
+    }
+}
+
+typedef struct {
+    const nnl_search *search;
+    nnl_entrants entrants;
+} class_list;
+
+static void tune_settling(const nnl_search *search, nnl_learner *learner, const nnl_course *course,
+                          nnl_arena *arena) {
+    const size_t horizon = search->length / 2 + 1;
+    nnl_learner_tune_settling(learner, &course->training, search->task->blank.warmup,
+                              horizon < MOST_SETTLING_HORIZON ? horizon : MOST_SETTLING_HORIZON,
+                              arena);
+}
+
+static nnl_status teach(void *context, size_t index, nnl_arena *arena, nnl_error *err) {
+    const class_list *list = context;
+    const nnl_identification *task = list->search->task;
+    nnl_entrant *entrant = list->entrants.items[index];
+    nnl_learner *learner = &entrant->learner;
+    const nnl_course *course = entrant->course;
+    const bool is_linear = learner->member.n_starts == 1;
+    (void)err;
+    if (nnl_identification_is_interrupted(task) && index > 0) {
+        return NNL_OK;
+    }
+    nnl_lesson lesson = {.cut = &course->brief,
+                         .steps = entrant->steps / 2,
+                         .until_work = learner->work + entrant->work / 2,
+                         .threads = list->entrants.count > 1 ? 1 : task->threads,
+                         .interrupted = task->progress.interrupted};
+    if (is_linear) {
+        nnl_learner_normalise(learner, entrant->begins_briefly ? lesson.cut : &course->cut, arena);
+    }
+    if (entrant->begins_briefly) {
+        nnl_learner_train(learner, lesson, arena);
+        learner->rows = 0;
+    }
+    lesson.cut = &course->cut;
+    lesson.steps = entrant->steps - (entrant->begins_briefly ? lesson.steps : 0);
+    lesson.until_work += entrant->work / 2;
+    entrant->begins_briefly = false;
+    if (is_linear && entrant->n_points > 0 && isfinite(learner->loss)) {
+        tune_settling(list->search, learner, course, arena);
+    }
+    nnl_learner_train(learner, lesson, arena);
+    if (is_linear) {
+        nnl_learner_normalise(learner, lesson.cut, arena);
+    }
+    judge(list->search, entrant, arena);
+    return NNL_OK;
+}
+
+nnl_status nnl_search_teach(const nnl_search *self, nnl_entrants entrants, nnl_error *err) {
+    class_list list = {self, entrants};
+    return nnl_jobs_run((nnl_jobs){teach, &list, entrants.count, self->task->threads}, NULL, err);
+}
+
+/* The units are bounded, so only an unstable linear part can carry a state away for ever. */
+static nnl_status finish(void *context, size_t index, nnl_arena *arena, nnl_error *err) {
+    const class_list *list = context;
+    const nnl_search *search = list->search;
+    nnl_entrant *entrant = list->entrants.items[index];
+    nnl_learner *learner = &entrant->best;
+    const size_t n = nnl_member_order(&learner->member);
+    const bool can_escape = search->given->horizon == 0 && radius_of(learner, arena) > 1;
+    (void)err;
+    if (!nnl_identification_is_interrupted(search->task)) {
+        if (1)
+            tune_settling(search, learner, entrant->course, arena);
+        nnl_learner_tune_tracking(learner, &entrant->course->training, arena);
+    }
+    for (size_t i = 0; i < n; i++) {
+        learner->member.bounds[i] = can_escape && !(learner->integrates && i == n - 1)
+                                        ? fabs(learner->member.starts[i]) +
+                                              BOUND_DEVIATIONS * sqrt(learner->member.spread[i])
+                                        : NNL_NO_BOUND;
+    }
+    return NNL_OK;
+}
+
+nnl_status nnl_search_assemble(const nnl_search *self, nnl_entrants entrants, nnl_dynamic *model,
+                               nnl_error *err) {
+    nnl_arena *arena = self->task->arena;
+    class_list list = {self, entrants};
+    NNL_TRY(
+        nnl_jobs_run((nnl_jobs){finish, &list, entrants.count, self->task->threads}, NULL, err));
+    nnl_member *members = NNL_NEW(arena, nnl_member, entrants.count);
+    for (size_t i = 0; i < entrants.count; i++) {
+        members[i] = entrants.items[i]->best.member;
+    }
+    *model = nnl_ensemble_model(self->task->blank, members, entrants.count, arena);
+    return NNL_OK;
+}

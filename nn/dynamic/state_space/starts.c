@@ -1,0 +1,139 @@
+#include "nn/dynamic/state_space/starts.h"
+
+#include "core/math/gaussian.h"
+#include "nn/dynamic/state_space/dead_time.h"
+
+enum { MOST_FOUND_DELAY = 200, MOST_TERMS = 400, ROWS_PER_TERM = 6 };
+
+#define LINEAR_PENALTY 1.0
+
+static nnl_status given_timings(const nnl_search *search, size_t *delays, nnl_error *err) {
+    const nnl_vector given = search->given->delay;
+    const size_t n_inputs = search->task->records.n_inputs;
+    if (given.count != 1 && given.count != n_inputs) {
+        return NNL_FAIL(err, search->task->at,
+                        "delay has %zu values; give one, or one for each of the %zu inputs",
+                        given.count, n_inputs);
+    }
+    for (size_t i = 0; i < n_inputs; i++) {
+        const double delay = given.values[given.count > 1 ? i : 0];
+        if (delay != floor(delay)) {
+            return NNL_FAIL(err, search->task->at, "delay counts whole samples, and %g is not one",
+                            delay);
+        }
+        delays[i] = (size_t)delay;
+    }
+    return NNL_OK;
+}
+
+/* The rows of a typical record: many short ones leave no room for long lags. */
+static double usual_length(const nnl_dataset *records) {
+    double rows = 0;
+    double squares = 0;
+    for (size_t i = 0; i < records->n_stretches; i++) {
+        rows += (double)records->stretches[i].count;
+        squares += pow((double)records->stretches[i].count, 2);
+    }
+    return squares / rows;
+}
+
+nnl_status nnl_timings_find(const nnl_search *search, nnl_timings *timings, nnl_error *err) {
+    const nnl_dataset *records = &search->task->records;
+    nnl_arena *arena = search->task->arena;
+    const size_t n_inputs = records->n_inputs;
+    const double terms =
+        nnl_min(MOST_TERMS, (double)nnl_dataset_scored_rows(records) / (2 * ROWS_PER_TERM));
+    const double most = nnl_min(nnl_min(MOST_FOUND_DELAY, usual_length(records) / 4),
+                                terms / nnl_max(1, (double)n_inputs));
+    nnl_arena *brief = nnl_arena_within(arena);
+    const size_t *lags = nnl_find_dead_times(records, (size_t)most, brief);
+    size_t *found = NNL_NEW(arena, size_t, n_inputs);
+    size_t *shorter = NNL_NEW(arena, size_t, n_inputs);
+    *timings = (nnl_timings){{found, shorter}, 1, false};
+    for (size_t i = 0; i < n_inputs; i++) {
+        found[i] = lags[i] > 0 ? lags[i] - 1 : 0;
+        shorter[i] = found[i] > 2 ? found[i] * 3 / 4 - 1 : 0;
+        timings->count = found[i] > 0 ? 2 : timings->count;
+        timings->feedthrough |= lags[i] == 0;
+    }
+    nnl_arena_free(brief);
+    if (search->given->feedthrough != NNL_FEEDTHROUGH_AUTO) {
+        timings->feedthrough = search->given->feedthrough == NNL_FEEDTHROUGH_ALWAYS;
+    }
+    if (search->given->delay.count == 0) {
+        return NNL_OK;
+    }
+    timings->count = 1;
+    return given_timings(search, found, err);
+}
+
+nnl_starts nnl_starts_new(const nnl_search *search, const nnl_course *course,
+                          const nnl_timings *timings, nnl_arena *arena) {
+    const nnl_dataset *records = &course->training;
+    const double width = (double)(records->n_inputs + records->n_targets);
+    const double terms =
+        nnl_min(MOST_TERMS / 2.0, (double)nnl_dataset_scored_rows(records) / ROWS_PER_TERM);
+    const double least =
+        nnl_max(2, ceil((double)(search->given->order + 1) / (double)records->n_targets));
+    const double longest = nnl_min(nnl_min(30, usual_length(records) / 6), terms / width / 1.5);
+    const double horizons[NNL_HORIZONS] = {nnl_max(least, nnl_min(8, longest / 2)),
+                                           nnl_max(least + 1, longest)};
+    nnl_starts self = {.search = search, .course = course, .timings = timings};
+    for (size_t i = 0; i < timings->count; i++) {
+        for (size_t h = 0; h < NNL_HORIZONS; h++) {
+            self.subspaces[i][h] =
+                nnl_subspace_of(records, timings->delays[i], (size_t)horizons[h], arena);
+        }
+    }
+    return self;
+}
+
+/* Lags in series, from the outputs' own pace down, with random ways in and out. It does not mind
+ * noise or oversampling, which blind a subspace of a few samples. */
+static nnl_linear chain_of_lags(const nnl_search *search, size_t order, nnl_rng rng,
+                                nnl_arena *arena) {
+    const nnl_dataset *records = &search->task->records;
+    const nnl_linear system = {nnl_matrix_new(order, order, arena),
+                               nnl_matrix_new(order, records->n_inputs, arena),
+                               nnl_matrix_new(records->n_targets, order, arena),
+                               nnl_matrix_new(records->n_targets, records->n_inputs, arena), true};
+    for (size_t i = 0; i < order; i++) {
+        const double share = 1 - exp(-pow(10, (double)i / (double)order) / search->time_scale);
+        nnl_row(system.a, i)[i] = 1 - share;
+        if (i + 1 < order) {
+            nnl_row(system.a, i)[i + 1] = share;
+        }
+        for (size_t j = 0; j < records->n_inputs; j++) {
+            nnl_row(system.b, i)[j] = share * nnl_rng_gaussian(&rng, i + 1 < order ? 0.3 : 1);
+        }
+        for (size_t o = 0; o < records->n_targets; o++) {
+            nnl_row(system.c, o)[i] = nnl_rng_gaussian(&rng, 0.05);
+        }
+    }
+    return system;
+}
+
+nnl_entrant *nnl_start_entrant(const nnl_starts *self, size_t which, size_t order,
+                               nnl_arena *arena) {
+    const nnl_search *search = self->search;
+    const size_t timing = which / (NNL_HORIZONS + 1);
+    const size_t kind = which % (NNL_HORIZONS + 1);
+    const nnl_subspace *subspace = kind < NNL_HORIZONS ? &self->subspaces[timing][kind] : NULL;
+    nnl_arena *brief = nnl_arena_within(arena);
+    const nnl_rng rng = nnl_rng_branch(nnl_rng_branch((nnl_rng){search->task->seed}, which), order);
+    nnl_linear system = chain_of_lags(search, order, rng, brief);
+    if (subspace && order <= subspace->states.rows) {
+        const nnl_linear found = nnl_subspace_model(subspace, order, brief);
+        const double radius = nnl_matrix_radius(found.a, brief);
+        const double most = search->given->horizon > 0 ? INFINITY : 1 - 1e-9;
+        if (radius > 0 && nnl_matrix_is_finite(found.b) && nnl_matrix_is_finite(found.c)) {
+            system = found;
+            system.a = nnl_matrix_scaled(nnl_min(1, most / radius), found.a, brief);
+        }
+    }
+    nnl_learner learner =
+        nnl_learner_new(&system, self->timings->delays[timing], self->timings->feedthrough, arena);
+    nnl_arena_free(brief);
+    learner.penalty = LINEAR_PENALTY;
+    return nnl_entrant_new(self->course, learner, arena);
+}
