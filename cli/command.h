@@ -31,7 +31,7 @@ typedef struct {
 } command;
 
 extern const command run_command, sweep_command, check_command, list_command, describe_command,
-    new_command, train_command, predict_command;
+    new_command, train_command, predict_command, inspect_command;
 
 /* Fills `call` from the words after the command's name. */
 nnl_status parse_arguments(const command *self, int count, char **words, invocation *call,

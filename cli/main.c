@@ -5,8 +5,8 @@
 #include <string.h>
 
 static const command *const commands[] = {&run_command,     &sweep_command,   &train_command,
-                                          &predict_command, &check_command,   &new_command,
-                                          &list_command,    &describe_command};
+                                          &predict_command, &inspect_command, &check_command,
+                                          &new_command,     &list_command,    &describe_command};
 
 typedef struct {
     int count;

@@ -31,6 +31,20 @@ if(missing)
   message(FATAL_ERROR "Install the development files of:${missing}")
 endif()
 
+# libmatio is optional. It is not linked: its one user loads it when a MAT-file is read.
+find_path(matio_INCLUDE_DIR matio.h)
+find_library(matio_LIBRARY matio)
+if(matio_INCLUDE_DIR AND matio_LIBRARY MATCHES "\\${CMAKE_SHARED_LIBRARY_SUFFIX}$")
+  file(REAL_PATH ${matio_LIBRARY} matio_file)
+  string(REGEX REPLACE "(\\.so\\.[0-9]+)[.0-9]*$" "\\1" matio_file ${matio_file})
+  set_source_files_properties(${PROJECT_SOURCE_DIR}/core/table/mat_arrays.c PROPERTIES
+    COMPILE_DEFINITIONS NNL_MATIO_LIBRARY="${matio_file}")
+  target_include_directories(nnloop_dependencies SYSTEM INTERFACE ${matio_INCLUDE_DIR})
+  target_link_libraries(nnloop_dependencies INTERFACE ${CMAKE_DL_LIBS})
+else()
+  message(STATUS "Without libmatio (Debian and Ubuntu: libmatio-dev), MAT-files cannot be read")
+endif()
+
 find_package(OpenMP REQUIRED)
 find_package(Threads REQUIRED)
 target_link_libraries(nnloop_dependencies INTERFACE OpenMP::OpenMP_C Threads::Threads m)

@@ -6,7 +6,7 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 
 # shellcheck disable=SC2034 # used by the scripts that source this file
 packages=(gcc libc6-dev binutils make cmake libgsl-dev libyaml-dev libjansson-dev libcsv-dev
-    libstb-dev libopenblas-dev gnuplot-nox)
+    libstb-dev libmatio-dev libopenblas-dev gnuplot-nox)
 
 is_installed() {
     if [[ $1 == gnuplot-nox ]] && command -v gnuplot >/dev/null; then

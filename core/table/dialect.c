@@ -1,6 +1,7 @@
 #include "core/table/dialect.h"
 
 #include "core/names.h"
+#include "core/table/time_column.h"
 #include "core/text.h"
 #include <string.h>
 
@@ -29,8 +30,14 @@ static nnl_cell_kind kind_at(const nnl_cells *row, size_t column) {
     return column < row->count ? row->cells[column].kind : NNL_CELL_EMPTY;
 }
 
-/* The later half of the sample is taken as data: a title, however long, lies above it. */
+/* The later half of the sample is taken as data: a title lies above it. LabVIEW's may be longer
+ * than that, but is known by the header that follows it. */
 static size_t body_start(const sample *self) {
+    for (size_t i = 0; i < self->count; i++) {
+        if (strcmp(self->rows[i].cells[0].text, "X_Value") == 0) {
+            return i + 1 > self->count / 2 ? i + 1 : self->count / 2;
+        }
+    }
     return self->count / 2;
 }
 
@@ -43,9 +50,15 @@ bool nnl_has_grouped_digits(const char *text) {
            text[strspn(text, "0123456789,.' \u00A0\u202F")] == '\0';
 }
 
+static bool is_stamp(const nnl_cell *cell) {
+    nnl_stamp stamp;
+    double seconds = 0;
+    return cell->kind == NNL_CELL_TEXT && nnl_stamp_read(cell->text, &stamp, &seconds);
+}
+
 /* Grouped numbers are refused later. They count here, or else their own commas would win. */
 static bool speaks_for(char separator, const nnl_cells *row, const nnl_cell *cell) {
-    return cell->kind == NNL_CELL_NUMBER ||
+    return cell->kind == NNL_CELL_NUMBER || (row->count > 1 && is_stamp(cell)) ||
            (row->count > 1 && separator != ' ' && nnl_has_grouped_digits(cell->text));
 }
 
@@ -69,6 +82,7 @@ static sample *take_sample(nnl_bytes text, char separator, nnl_arena *arena) {
 typedef struct {
     size_t count, n_numeric;
     nnl_cell_kind kinds[NNL_MOST_COLUMNS + 1];
+    const bool *has_stamps;
 } shape;
 
 static size_t count_kind(const nnl_cells *row, nnl_cell_kind kind) {
@@ -86,6 +100,23 @@ bool nnl_row_is_comment(const nnl_cells *row) {
     }
     const bool is_one_word = (nnl_is_letter(first[1]) || first[1] == '#') && !strchr(first, ' ');
     return !is_one_word || (count_kind(row, NNL_CELL_NUMBER) == 0 && !strpbrk(first, "!?"));
+}
+
+static bool *find_stamps(const sample *self, size_t first, size_t n_columns) {
+    bool *has_stamps = NNL_NEW(self->arena, bool, n_columns);
+    for (size_t j = 0; j < n_columns; j++) {
+        size_t stamps = 0;
+        size_t filled = 0;
+        for (size_t i = first; i < self->count; i++) {
+            if (kind_at(&self->rows[i], j) != NNL_CELL_EMPTY &&
+                !nnl_row_is_comment(&self->rows[i])) {
+                filled++;
+                stamps += is_stamp(&self->rows[i].cells[j]);
+            }
+        }
+        has_stamps[j] = 2 * stamps > filled;
+    }
+    return has_stamps;
 }
 
 /* What each column mostly holds, in rows that have numbers. */
@@ -107,12 +138,14 @@ static void find_shape(const sample *self, shape *found) {
                                          : NNL_CELL_TEXT;
         found->n_numeric += found->kinds[j] == NNL_CELL_NUMBER;
     }
+    found->has_stamps = find_stamps(self, body_start(self), found->count);
 }
 
 static bool is_data(const nnl_cells *row, const shape *data) {
     size_t numbers = 0;
     for (size_t j = 0; j < data->count; j++) {
-        if (kind_at(row, j) == NNL_CELL_TEXT && data->kinds[j] != NNL_CELL_TEXT) {
+        if (kind_at(row, j) == NNL_CELL_TEXT &&
+            (data->has_stamps[j] ? !is_stamp(&row->cells[j]) : data->kinds[j] != NNL_CELL_TEXT)) {
             return false;
         }
         numbers += kind_at(row, j) == NNL_CELL_NUMBER;
@@ -156,12 +189,12 @@ static bool is_all_words(const nnl_cells *row) {
         if (!nnl_is_letter(*start) && !(*start & 0x80) && !looks_like_unit(text)) {
             return false;
         }
-        if (row->cells[j].kind == NNL_CELL_NUMBER ||
+        if (row->cells[j].kind == NNL_CELL_NUMBER || is_stamp(&row->cells[j]) ||
             (text[0] == '(' && nnl_is_digit(text[1]) && text[2] != '/')) {
             return false;
         }
     }
-    return true;
+    return count_kind(row, NNL_CELL_TEXT) > 0; /* a row of NaN is a gap */
 }
 
 /* Rows between a header and the first clean row are data with faults, which must be named and not
@@ -181,6 +214,32 @@ static size_t with_faulty_rows(const sample *self, size_t first, const shape *da
     return first;
 }
 
+static nnl_cells find_sample_time(const sample *self, size_t first) {
+    for (size_t i = first; i-- > 0;) {
+        const nnl_cells *row = &self->rows[i];
+        if (kind_at(row, 1) == NNL_CELL_NUMBER && row->cells[1].value > 0 &&
+            kind_at(row, 2) != NNL_CELL_TEXT && nnl_names_sample_time(row->cells[0].text)) {
+            return *row;
+        }
+    }
+    return (nnl_cells){0};
+}
+
+/* Spaces cut "2024-12-31 23:59:59" in two, and leave the header a cell short. */
+static nnl_cells over_cut_stamps(nnl_cells row, const nnl_dialect *dialect, nnl_arena *arena) {
+    const bool is_short = dialect->separator == ' ' && row.count + 1 == dialect->n_columns;
+    for (size_t j = 0; is_short && j < row.count; j++) {
+        if (dialect->has_stamps[j] && dialect->has_stamps[j + 1]) {
+            nnl_cell *cells = NNL_NEW(arena, nnl_cell, row.count + 1);
+            memcpy(cells, row.cells, j * sizeof *cells);
+            cells[j].text = "";
+            memcpy(cells + j + 1, row.cells + j, (row.count - j) * sizeof *cells);
+            return (nnl_cells){cells, row.count + 1, row.line};
+        }
+    }
+    return row;
+}
+
 static nnl_dialect describe(const sample *self) {
     shape data = {0};
     find_shape(self, &data);
@@ -194,6 +253,7 @@ static nnl_dialect describe(const sample *self) {
     }
     first = with_faulty_rows(self, first, &data);
     dialect.first_line = self->rows[first].line;
+    const size_t first_data = first;
     if (first >= 2 && is_units(&self->rows[first - 1], &self->rows[first - 2], &data)) {
         dialect.units = self->rows[--first];
     }
@@ -203,9 +263,13 @@ static nnl_dialect describe(const sample *self) {
         dialect.names = self->rows[first - 1];
     }
     if (dialect.names.count > data.count && strcmp(dialect.names.cells[0].text, "#") == 0) {
-        dialect.names = (nnl_cells){dialect.names.cells + 1, dialect.names.count - 1, 0};
+        dialect.names =
+            (nnl_cells){dialect.names.cells + 1, dialect.names.count - 1, dialect.names.line};
     }
     dialect.n_columns = dialect.names.count > data.count ? dialect.names.count : data.count;
+    dialect.has_stamps = find_stamps(self, first_data, dialect.n_columns);
+    dialect.sample_time = find_sample_time(self, first);
+    dialect.names = over_cut_stamps(dialect.names, &dialect, self->arena);
     return dialect;
 }
 

@@ -10,6 +10,8 @@ typedef struct {
     int first_line;         /* of the data, or 0 if there is none */
     size_t n_columns;       /* that the first rows or the header have */
     nnl_cells names, units; /* the rows above the data; either may have no cells */
+    bool *has_stamps;       /* for each column */
+    nnl_cells sample_time;  /* a row above them, such as "Delta_X 0.01"; may have no cells */
 } nnl_dialect;
 
 nnl_dialect nnl_dialect_find(nnl_bytes text, nnl_arena *arena);

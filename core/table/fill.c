@@ -79,6 +79,15 @@ static void add_text(nnl_column *column, size_t row, const char *text, size_t mo
     column->label_of[row] = (uint16_t)(index + 1);
 }
 
+static void add_stamp(const part *self, nnl_column *column, size_t row, const nnl_cell *cell) {
+    nnl_stamp *stamp = &column->stamps->rows[self->piece.lines_before + row];
+    *stamp = (nnl_stamp){0};
+    column->n_numbers = 0;
+    if (cell->kind != NNL_CELL_EMPTY && !nnl_stamp_read(cell->text, stamp, &column->values[row])) {
+        add_text(column, row, cell->text, self->piece.lines, self->arena);
+    }
+}
+
 static nnl_status add_row(part *self, const nnl_cells *row, int line) {
     nnl_table *table = &self->table;
     const size_t index = table->n_rows++;
@@ -88,7 +97,9 @@ static nnl_status add_row(part *self, const nnl_cells *row, int line) {
         const nnl_cell cell = j < row->count ? row->cells[j] : (nnl_cell){.kind = NNL_CELL_EMPTY};
         column->values[index] = cell.kind == NNL_CELL_NUMBER ? cell.value : NAN;
         column->n_numbers += cell.kind == NNL_CELL_NUMBER;
-        if (cell.kind == NNL_CELL_TEXT) {
+        if (column->stamps) {
+            add_stamp(self, column, index, &cell);
+        } else if (cell.kind == NNL_CELL_TEXT) {
             add_text(column, index, cell.text, self->piece.lines, self->arena);
         } else if (cell.decimal_mark != self->decimals.mark) {
             const decimal_use use = {cell.decimal_mark, cell.text,
@@ -131,6 +142,7 @@ static nnl_status read_part(void *context, size_t index, nnl_arena *arena, nnl_e
     self.table.lines += piece.lines_before;
     for (size_t j = 0; j < self.table.n_columns; j++) {
         self.table.columns[j].values = whole->table->columns[j].values + piece.lines_before;
+        self.table.columns[j].stamps = whole->table->columns[j].stamps;
     }
     nnl_bytes text;
     NNL_TRY(nnl_pieces_read(whole->pieces, whole->first + index, 1, &text, arena, err));
@@ -165,6 +177,11 @@ static nnl_status join(filler *self, const part *next, nnl_error *err) {
         const nnl_column *own = &next->table.columns[j];
         nnl_column *column = &table->columns[j];
         memmove(column->values + table->n_rows, own->values, rows * sizeof *own->values);
+        if (column->stamps) {
+            nnl_stamp *stamps = column->stamps->rows;
+            memmove(stamps + table->n_rows, stamps + next->piece.lines_before,
+                    rows * sizeof *stamps);
+        }
         column->n_numbers += own->n_numbers;
         join_texts(self, own, rows, column);
     }
@@ -188,10 +205,15 @@ nnl_status nnl_table_fill(nnl_table *table, const nnl_pieces *pieces, const nnl_
     table->lines = NNL_NEW(arena, int, pieces->lines);
     for (size_t j = 0; j < table->n_columns; j++) {
         table->columns[j].values = NNL_NEW(arena, double, pieces->lines);
+        if (dialect->has_stamps[j]) {
+            table->columns[j].stamps = NNL_NEW(arena, nnl_stamps, 1);
+            table->columns[j].stamps->rows = NNL_NEW(arena, nnl_stamp, pieces->lines);
+        }
     }
     filler self = {.table = table, .pieces = pieces, .dialect = dialect, .arena = arena};
     for (; self.first < pieces->count; self.first += PIECES_AT_ONCE) {
         NNL_TRY(nnl_arena_run_briefly(arena, read_some, &self, err));
     }
+    table->layout.decimal_mark = self.decimals.mark;
     return NNL_OK;
 }

@@ -55,6 +55,15 @@ static void on_cell(void *data, size_t length, void *context) {
     for (; length > 0 && *source == ' '; length--) {
         source++;
     }
+    /* The Arduino serial monitor puts "12:00:00.000 -> " before each line. */
+    const size_t stamp = strlen("12:00:00.000");
+    const size_t prefix = stamp + strlen(" -> ");
+    if (self->count == 0 && length >= prefix && source[2] == ':' &&
+        memcmp(source + stamp, " -> ", prefix - stamp) == 0) {
+        on_cell((void *)source, stamp, self);
+        source += prefix;
+        length -= prefix;
+    }
     while (length > 0 && source[length - 1] == ' ') {
         length--;
     }

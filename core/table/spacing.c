@@ -177,7 +177,7 @@ nnl_spacing nnl_spacing_of(const double *times, size_t n_rows, nnl_arena *arena)
         const nnl_spacing coarse = as_coarse(&self);
         found = coarse.uneven_row == 0 ? coarse : as_exact(&self);
     }
-    found.step = tidy(found.step, found.uncertainty / 2);
+    found.step = tidy(found.step, found.uncertainty / 4);
     for (size_t i = 1; i < n_rows; i++) {
         if (self.breaks[i]) {
             *NNL_PUSH(arena, size_t, found.breaks, found.n_breaks) = i;

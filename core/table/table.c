@@ -2,6 +2,7 @@
 
 #include "core/names.h"
 #include "core/table/fill.h"
+#include "core/table/matlab.h"
 #include "core/text.h"
 #include <math.h>
 #include <stdlib.h>
@@ -26,7 +27,48 @@ static void label(nnl_column *column, const char *heading, const char *unit, nnl
     column->unit = *unit ? nnl_substring(arena, unit, strcspn(unit, ")]")) : NULL;
 }
 
+/* Clock times take their dates from a column of nothing but dates. */
+static void settle_stamps(const nnl_table *table) {
+    const nnl_stamps *dates = NULL;
+    for (size_t j = table->n_columns; j-- > 0;) {
+        nnl_stamps *stamps = table->columns[j].stamps;
+        for (size_t i = 0; stamps && i < table->n_rows; i++) {
+            stamps->has_date |= stamps->rows[i].year > 0;
+            stamps->has_clock |= stamps->rows[i].has_clock;
+        }
+        dates = stamps && stamps->has_date && !stamps->has_clock ? stamps : dates;
+    }
+    for (size_t j = 0; j < table->n_columns; j++) {
+        if (table->columns[j].stamps) {
+            nnl_stamps_settle(table->columns[j].stamps, dates, table->columns[j].values,
+                              table->n_rows);
+        }
+    }
+}
+
+static void note_layout(nnl_table *table, const nnl_dialect *dialect, nnl_arena *arena) {
+    nnl_table_layout *layout = &table->layout;
+    layout->separator = dialect->separator;
+    layout->names_line = dialect->names.line;
+    layout->units_line = dialect->units.line;
+    for (size_t i = table->n_rows; i-- > 1;) {
+        if (table->lines[i] > table->lines[i - 1] + 1) {
+            layout->skipped_lines += (size_t)(table->lines[i] - table->lines[i - 1] - 1);
+            layout->first_skipped_line = (size_t)table->lines[i - 1] + 1;
+        }
+    }
+    const nnl_cells *stated = &dialect->sample_time;
+    if (stated->count > 0) {
+        table->sample_time = stated->cells[1].value;
+        table->sample_time_name =
+            nnl_format(arena, "%s on line %d", stated->cells[0].text, stated->line);
+    }
+}
+
 nnl_status nnl_table_read(const char *path, nnl_table *table, nnl_arena *arena, nnl_error *err) {
+    if (nnl_is_mat_file(path)) {
+        return nnl_matlab_read(path, table, arena, err);
+    }
     nnl_pieces pieces;
     nnl_bytes head;
     NNL_TRY(nnl_pieces_find(path, &pieces, arena, err));
@@ -52,7 +94,10 @@ nnl_status nnl_table_read(const char *path, nnl_table *table, nnl_arena *arena, 
         label(&table->columns[j], j < dialect.names.count ? dialect.names.cells[j].text : "",
               j < dialect.units.count ? dialect.units.cells[j].text : "", arena);
     }
-    return nnl_table_fill(table, &pieces, &dialect, arena, err);
+    NNL_TRY(nnl_table_fill(table, &pieces, &dialect, arena, err));
+    settle_stamps(table);
+    note_layout(table, &dialect, arena);
+    return NNL_OK;
 }
 
 nnl_status nnl_table_find(const nnl_table *table, const char *name, nnl_where at, size_t *column,
@@ -75,6 +120,10 @@ nnl_status nnl_table_find(const nnl_table *table, const char *name, nnl_where at
     }
     nnl_error_unknown(err, at, "column", name, names);
     nnl_error_append(err, " (or give a number from 1 to %zu)", table->n_columns);
+    if (table->layout.left_out) {
+        nnl_error_append(err, "; only variables of %zu rows are columns, and not %s", table->n_rows,
+                         table->layout.left_out);
+    }
     return NNL_BAD_INPUT;
 }
 
@@ -119,9 +168,8 @@ nnl_status nnl_table_refuse_text(const nnl_table *table, size_t column, nnl_erro
     return NNL_BAD_INPUT;
 }
 
-nnl_status nnl_table_require_numbers(const nnl_table *table, size_t column, nnl_error *err) {
+nnl_status nnl_table_refuse_empty(const nnl_table *table, size_t column, nnl_error *err) {
     const nnl_column *self = &table->columns[column];
-    NNL_TRY(nnl_table_refuse_text(table, column, err));
     for (size_t i = 0; i < table->n_rows; i++) {
         if (isnan(self->values[i])) {
             return NNL_FAIL(err, nnl_table_where(table, i, column),
@@ -130,4 +178,9 @@ nnl_status nnl_table_require_numbers(const nnl_table *table, size_t column, nnl_
         }
     }
     return NNL_OK;
+}
+
+nnl_status nnl_table_require_numbers(const nnl_table *table, size_t column, nnl_error *err) {
+    NNL_TRY(nnl_table_refuse_text(table, column, err));
+    return nnl_table_refuse_empty(table, column, err);
 }

@@ -56,10 +56,11 @@ bool nnl_table_has_header(const nnl_table *table);
 const char *nnl_column_title(const nnl_table *table, size_t column, nnl_arena *arena);
 const char *nnl_row_title(const nnl_table *table, size_t row, nnl_arena *arena);
 
-/* Refuses a column with text or stamps, and names the cell. Empty cells pass. */
+/* Each names the first such cell of a column. Stamps count as text. */
 nnl_status nnl_table_refuse_text(const nnl_table *table, size_t column, nnl_error *err);
+nnl_status nnl_table_refuse_empty(const nnl_table *table, size_t column, nnl_error *err);
 
-/* Refuses a column that lacks a number in some row, and names the cell. */
+/* Both of these. */
 nnl_status nnl_table_require_numbers(const nnl_table *table, size_t column, nnl_error *err);
 
 static inline nnl_where nnl_table_where(const nnl_table *table, size_t row, size_t column) {

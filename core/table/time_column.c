@@ -46,7 +46,7 @@ static double split_name(const char *name, char stem[STEM_SIZE]) {
             last = i + !is_hump;
         }
     }
-    const double unit = name[0] && name[1] ? seconds_in(name + last) : NAN;
+    const double unit = strlen(name) > 1 ? seconds_in(name + last) : NAN; /* h is a height */
     nnl_print(stem, STEM_SIZE, "%.*s", (int)(isnan(unit) || !length ? strlen(name) : length), name);
     return unit;
 }

@@ -48,19 +48,21 @@ static double in_seconds(double value, double unit) {
     return unit < 1 ? value / round(1 / unit) : value * unit; /* 9 * 0.001 is not 0.009 */
 }
 
-static void take_stated(const nnl_table *table, nnl_timing *timing, nnl_arena *arena) {
+nnl_timing nnl_timing_stated(const nnl_table *table, nnl_arena *arena) {
+    nnl_timing timing = {.column = NNL_NONE, .unit = 1, .sample_time = NAN};
     if (table->sample_time > 0) {
-        timing->sample_time = table->sample_time;
-        timing->origin = table->sample_time_name;
+        timing.sample_time = table->sample_time;
+        timing.origin = table->sample_time_name;
     }
     for (size_t j = 0; j < table->n_columns && table->n_rows > 1; j++) {
         const nnl_column *column = &table->columns[j];
         if (nnl_column_states_sample_time(column)) {
             const double unit = column->unit ? nnl_time_unit(column) : NAN;
-            timing->sample_time = in_seconds(column->values[0], isnan(unit) ? 1 : unit);
-            timing->origin = nnl_column_title(table, j, arena);
+            timing.sample_time = in_seconds(column->values[0], isnan(unit) ? 1 : unit);
+            timing.origin = nnl_column_title(table, j, arena);
         }
     }
+    return timing;
 }
 
 static nnl_status measure(const nnl_table *table, nnl_timing *timing, nnl_arena *arena,
@@ -102,7 +104,7 @@ nnl_status nnl_timing_read(const nnl_table *table, nnl_time_choice choice, nnl_t
         return measure(table, timing, arena, err);
     }
     if (!choice.name) {
-        take_stated(table, timing, arena);
+        *timing = nnl_timing_stated(table, arena);
     }
     return NNL_OK;
 }

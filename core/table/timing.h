@@ -24,6 +24,9 @@ typedef struct {
 nnl_status nnl_timing_read(const nnl_table *table, nnl_time_choice choice, nnl_timing *timing,
                            nnl_arena *arena, nnl_error *err);
 
+/* Without a column of times: from a column such as Ts, a line above the header, or a variable. */
+nnl_timing nnl_timing_stated(const nnl_table *table, nnl_arena *arena);
+
 /* As in "time jumps by 2 s at line 4". */
 const char *nnl_timing_break(const nnl_table *table, const nnl_timing *timing, size_t index,
                              nnl_arena *arena);

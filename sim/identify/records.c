@@ -194,6 +194,12 @@ static void remark_on_splits(const builder *self, const experiment *own, size_t 
     if (caveat) {
         nnl_findings_remark(self->findings, nnl_format(arena, "In %s, %s.", name, caveat));
     }
+    if (table->layout.left_out) {
+        nnl_findings_remark(
+            self->findings,
+            nnl_format(arena, "The variables of %zu rows in %s are its columns, and not %s.",
+                       table->n_rows, name, table->layout.left_out));
+    }
     const size_t skipped = table->layout.skipped_lines;
     if (skipped > 0 && own->timing.column == NNL_NONE) {
         nnl_findings_remark(

@@ -1,9 +1,8 @@
 /* A signal from a column of a data file. */
 #include "core/file.h"
-#include "core/table/table.h"
-#include "core/text.h"
+#include "core/table/time_column.h"
+#include "core/table/timing.h"
 #include "sim/signals/knots.h"
-#include <string.h>
 
 typedef struct {
     const char *file, *column, *time;
@@ -17,9 +16,10 @@ static const nnl_param params[] = {
     NNL_TEXT(settings, file, NNL_REQUIRED, "A table of numbers, relative to the scenario"),
     NNL_TEXT(settings, column, NNL_AUTO,
              "A name, or a number from 1; default: the only one, or the signal's own name"),
-    NNL_TEXT(settings, time, NNL_AUTO, "The column of times; default: the one named t or time"),
-    NNL_REAL(settings, sample_time, NNL_AUTO, NNL_POSITIVE, "time",
-             "Between rows, in place of a column of times; default: the scenario's"),
+    NNL_TEXT(settings, time, NNL_AUTO, "The column of times; default: t, time, or one of stamps"),
+    NNL_REAL(
+        settings, sample_time, NNL_AUTO, NNL_POSITIVE, "time",
+        "Between rows, in place of a column of times; default: the file's own, or the scenario's"),
     NNL_REAL(settings, time_scale, NNL_AUTO, NNL_POSITIVE, "",
              "Multiplies the file's times, as 0.001 does for milliseconds; default 1"),
     NNL_REAL(settings, start, 0, NNL_ANY, "", "The time in the file that becomes t = 0"),
@@ -37,29 +37,15 @@ static bool rises(const nnl_table *table, size_t column) {
     return values[table->n_rows - 1] > values[0];
 }
 
-static size_t find_time_by_name(const nnl_table *table, nnl_arena *arena) {
-    for (size_t j = 0; j < table->n_columns; j++) {
-        const char *name = table->columns[j].name;
-        const char *start = name ? nnl_format(arena, "%.4s", name) : "";
-        /* A capital T is as often a temperature. */
-        if (strcmp(start, "t") == 0 || strncmp(start, "t_", 2) == 0 ||
-            nnl_same_word(start, "time") || nnl_same_word(start, "date") ||
-            (strcmp(start, "T") == 0 && j == 0 && rises(table, j))) {
-            return j;
-        }
-    }
-    return NNL_NONE;
-}
-
 static nnl_status choose_time(const settings *self, const nnl_signal_task *task,
                               const nnl_table *table, size_t *time, nnl_error *err) {
     if (self->time) {
         return nnl_table_find(table, self->time, nnl_node_where(task->node, "time"), time,
                               task->arena, err);
     }
-    *time = table->n_columns > 1 ? find_time_by_name(table, task->arena) : NNL_NONE;
+    *time = table->n_columns > 1 ? nnl_time_column(table, NULL) : NNL_NONE;
     if (*time != NNL_NONE || table->n_columns == 1 || !isnan(self->sample_time) ||
-        !rises(table, 0)) {
+        !isnan(nnl_timing_stated(table, task->arena).sample_time) || !rises(table, 0)) {
         return NNL_OK;
     }
     if (table->columns[0].name) {
@@ -81,7 +67,8 @@ static nnl_status choose_values(const settings *self, const nnl_signal_task *tas
     }
     size_t candidates = 0;
     for (size_t j = 0; j < table->n_columns; j++) {
-        if (j != time && table->columns[j].n_numbers > 0) {
+        if (j != time && table->columns[j].n_numbers > 0 &&
+            (table->n_rows == 1 || !nnl_column_states_sample_time(&table->columns[j]))) {
             *column = j;
             candidates++;
         }
@@ -97,21 +84,18 @@ static nnl_status choose_values(const settings *self, const nnl_signal_task *tas
 
 static nnl_status read_times(const settings *self, const nnl_signal_task *task,
                              const nnl_table *table, size_t time, double *times, nnl_error *err) {
-    static const char *const small_units[] = {"ms", "msec", "millis", "us", "µs", "ns"};
     const nnl_column *column = &table->columns[time];
-    const char *suffix = column->name ? strrchr(column->name, '_') : NULL;
-    const char *unit = column->unit ? column->unit : suffix ? suffix + 1 : "";
-    if (isnan(self->time_scale) &&
-        nnl_find_word(NNL_NAMES(small_units, NNL_COUNT(small_units)), unit) != NNL_NONE) {
+    if (isnan(self->time_scale) && nnl_time_unit(column) < 1) {
         return NNL_FAIL(err, task->node->at,
-                        "the times in %s are in %s; give time_scale, which turns them into the "
-                        "scenario's unit",
-                        table->path, unit);
+                        "the times in %s are in units of %g s; give time_scale, which turns them "
+                        "into the scenario's unit",
+                        table->path, nnl_time_unit(column));
     }
-    NNL_TRY(nnl_table_require_numbers(table, time, err));
+    NNL_TRY(nnl_table_require_times(table, time, err));
+    NNL_TRY(nnl_table_refuse_empty(table, time, err));
+    const double start = self->start + (column->stamps ? column->values[0] : 0);
     for (size_t i = 0; i < table->n_rows; i++) {
-        times[i] =
-            (column->values[i] - self->start) * (isnan(self->time_scale) ? 1 : self->time_scale);
+        times[i] = (column->values[i] - start) * (isnan(self->time_scale) ? 1 : self->time_scale);
         if (i > 0 && times[i] < times[i - 1]) {
             return NNL_FAIL(err, nnl_table_where(table, i, time),
                             "time runs backwards here; sort the rows by time");
@@ -145,8 +129,10 @@ static nnl_status build(void *config, const nnl_signal_task *task, nnl_error *er
     if (time != NNL_NONE && isnan(self->sample_time)) {
         NNL_TRY(read_times(self, task, &table, time, times, err));
     } else {
-        const double period =
-            isnan(self->sample_time) ? task->use.clock->period : self->sample_time;
+        const double stated = isnan(self->sample_time)
+                                  ? nnl_timing_stated(&table, task->arena).sample_time
+                                  : self->sample_time;
+        const double period = isnan(stated) ? task->use.clock->period : stated;
         for (size_t i = 0; i < table.n_rows; i++) {
             times[i] = (double)i * period - self->start;
         }

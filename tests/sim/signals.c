@@ -78,13 +78,16 @@ Test(signals, from_a_file) {
     cr_assert_eq(samples_of(from_file("5\n6\n7\n", ""), 2)[20], 7);
     cr_assert_eq(samples_of(from_file("t,u,x\n0,1,2\n1,3,4\n", ""), 2)[10], 4);
     cr_assert_eq(samples_of(from_file("t_ms,r\n0,1\n500,2\n", ", time_scale: 0.001"), 2)[5], 2);
+    cr_assert_eq(samples_of(from_file("23:59:59.75,1\n00:00:00.25,2\n", ""), 2)[4], 1);
+    cr_assert_eq(samples_of(from_file("23:59:59.75,1\n00:00:00.25,2\n", ""), 2)[5], 2);
+    cr_assert_eq(samples_of(from_file("r,Ts\n1,0.25\n2,\n3,\n", ""), 2)[3], 2);
 }
 
 Test(signals, a_file_that_could_be_misread_is_refused) {
     static const char *const cases[][2] = {
         {"t,a,b\n0,1,2\n", "choose one with 'column'"},
         {"time [ms],r\n0,1\n500,2\n", "give time_scale"},
-        {"Zeit,r\n0,1\n5,2\n", "Add 'time: 1'"},
+        {"clock,r\n0,1\n5,2\n", "Add 'time: 1'"},
         {"t,r\n0,1\n2,2\n1,3\n", "r.csv:4:1: time runs backwards"},
         {"t,r\n1700000000,1\n1700000001,2\n", "add 'start: 1700000000'"},
     };
