@@ -201,14 +201,21 @@ static bool is_all_words(const nnl_cells *row) {
  * skipped. Returns where the data then starts. */
 static size_t with_faulty_rows(const sample *self, size_t first, const shape *data) {
     size_t start = first;
+    bool is_above_header = false;
     for (size_t i = first; i-- > 0 && self->rows[i].count <= data->count + 1;) {
         const nnl_cells *row = &self->rows[i];
         if (!is_all_words(row)) {
+            if (is_above_header && kind_at(row, 0) == NNL_CELL_TEXT &&
+                !(data->has_stamps[0] && is_stamp(row->cells))) {
+                break; /* a setting, such as "Gain,5" */
+            }
             start = i;
         } else if (start < first && is_header(row, data)) {
             return start;
         } else if (!is_header(row, data)) {
             break;
+        } else {
+            is_above_header = true;
         }
     }
     return first;

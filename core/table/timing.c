@@ -4,7 +4,9 @@
 #include "core/table/time_column.h"
 #include "core/text.h"
 #include <math.h>
+#include <strings.h>
 
+#define DAY 86400.0
 #define NOTABLE_JITTER 0.1 /* of a step */
 
 static double step_to(const nnl_table *table, const nnl_timing *timing, size_t row) {
@@ -65,15 +67,33 @@ nnl_timing nnl_timing_stated(const nnl_table *table, nnl_arena *arena) {
     return timing;
 }
 
+/* Within 0.01% of a number with two digits; else NaN. */
+static double as_round(double value) {
+    const double place = pow(10, floor(log10(value)) - 1);
+    const double rounded = round(value / place) * place;
+    return fabs(rounded - value) < 1e-4 * value ? rounded : NAN;
+}
+
+/* A spreadsheet counts days from 1900. That shows in a heading such as "date", or in a step that is
+ * round only as days. */
+static bool counts_days(const nnl_column *column, double step) {
+    const bool is_this_century = column->values[0] >= 36526 && column->values[0] < 73051;
+    const bool is_date = column->name && strncasecmp(column->name, "date", 4) == 0;
+    return is_this_century &&
+           (is_date || (step < 1 && isnan(as_round(step)) && !isnan(as_round(step * DAY))));
+}
+
 static nnl_status measure(const nnl_table *table, nnl_timing *timing, nnl_arena *arena,
                           nnl_error *err) {
     const nnl_column *column = &table->columns[timing->column];
     const char *title = nnl_column_title(table, timing->column, arena);
     const char *const way_out = "or give --time none and --sample-time to take them as even";
     NNL_TRY(nnl_table_require_times(table, timing->column, err));
-    const double unit = nnl_time_unit(column);
-    timing->unit = isnan(unit) ? 1 : unit;
     timing->spacing = nnl_spacing_of(column->values, table->n_rows, arena);
+    const bool is_serial =
+        isnan(nnl_time_unit(column)) && counts_days(column, timing->spacing.step);
+    const double unit = is_serial ? DAY : nnl_time_unit(column);
+    timing->unit = isnan(unit) ? 1 : unit;
     const size_t row = timing->spacing.uneven_row;
     if (row > 0) {
         return NNL_FAIL(
@@ -88,7 +108,11 @@ static nnl_status measure(const nnl_table *table, nnl_timing *timing, nnl_arena 
     }
     timing->only_counts = !column->name && !column->stamps && timing->spacing.step == 1;
     timing->sample_time = in_seconds(timing->spacing.step, timing->unit);
-    timing->origin = column->stamps
+    if (is_serial && !isnan(as_round(timing->sample_time))) {
+        timing->sample_time = as_round(timing->sample_time);
+    }
+    timing->origin = is_serial ? nnl_format(arena, "%s, read as a spreadsheet's days", title)
+                     : column->stamps
                          ? nnl_format(arena, "%s, read as %s", title, column->stamps->reading)
                      : isnan(unit) ? nnl_format(arena, "%s, taken as seconds", title)
                      : unit != 1   ? nnl_format(arena, "%s, in units of %g s", title, unit)

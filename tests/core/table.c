@@ -37,6 +37,7 @@ Test(table, reads_the_same_however_it_was_saved) {
         "  t     y\n  0   1.5\n  1  -2\n  2   3.25\n",
         "\"t\",\"y (m)\",\n\"0\",\"1,5\",\n\"1\",\"-2\",\n\"2\",\"3,25\",\n",
         "Rig 4, day 2\n\nt,y\n0,1.5\n\n,\n1,-2\n2,3.25\n\n",
+        "Operator,JS\nGain,5\nt,y\n0,1.5\n1,-2\n2,3.25\n",
         "t,y\ns,Volt\n0,1.5\n1,-2\n2,3.25\n",
         "# t y\n0 1.5\n# paused\n1 -2\n2 +3.25E0\n",
         "y\n1,5\n-2\n3,25\n",

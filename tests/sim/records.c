@@ -163,9 +163,11 @@ Test(records, the_time_is_in_seconds_and_never_an_input) {
         "Time (ms),a,b\n0,1,2\n30000,2,3\n60000,1,4\n",
         "a,b,time_min\n1,2,0\n2,3,0.5\n1,4,1\n",
         "at,a,b,note\n23:59:30,1,2,x\n00:00:00,2,3,\n00:00:30,1,4,\n",
+        "time,a,b\n45355.5,1,2\n45355.500347222,2,3\n45355.500694444,1,4\n",
         "0,1,2\n30,2,3\n60,1,4\n",
         "a,b,Ts,\n1,2,30,\n2,3,,\n1,4,,\n",
-        "Channels\t2\nSamples\t3\t3\nX0\t0\t0\nY0\t0\t0\nDelta_X\t3,0E+1\t3,0E+1\n***End_of_Header*"
+        "Date\tx\tx\nChannels\t2\nSamples\t3\t3\nX0\t0\t0\nY0\t0\t0\nDelta_X\t3,0E+1\t3,0E+1\n***"
+        "End_of_Header*"
         "**\nX_"
         "Value\ta\tb\tComment\n\t1\t2\n\t2\t3\n\t1\t4\n",
     };
