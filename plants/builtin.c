@@ -1,7 +1,6 @@
 #include "plants/builtin.h"
 
 #include "core/text.h"
-#include <string.h>
 
 nnl_status nnl_builtin_build(const void *settings, const nnl_plant_request *request,
                              nnl_plant *plant, nnl_arena *arena, nnl_error *err) {
@@ -31,25 +30,12 @@ nnl_status nnl_builtin_build(const void *settings, const nnl_plant_request *requ
                            builtin->params, values, arena, err);
 }
 
-/* Central differences. These plants have known units, in which a step of 1 is not small. */
+/* These plants have known units, in which a step of 1 is not small. */
+static double unit_of(const nnl_plant *plant, size_t column) {
+    (void)plant, (void)column;
+    return 1;
+}
+
 void nnl_builtin_jacobian(const nnl_plant_lanes *lane, double t, const double *x, double *matrix) {
-    const nnl_plant *plant = lane->plant;
-    const size_t n = plant->layout.n_states;
-    const size_t columns = n + plant->layout.n_inputs;
-    double *moved = memcpy(lane->work, x, n * sizeof *x);
-    double *above = moved + n;
-    double *below = above + n;
-    for (size_t j = 0; j < columns; j++) {
-        double *value = j < n ? &moved[j] : &lane->inputs[j - n];
-        const double centre = *value;
-        const double step = 0x1p-19 * nnl_max(1, fabs(centre));
-        *value = centre + step;
-        plant->ops->rates(lane, &t, moved, above);
-        *value = centre - step;
-        plant->ops->rates(lane, &t, moved, below);
-        *value = centre;
-        for (size_t i = 0; i < n; i++) {
-            matrix[i * columns + j] = (above[i] - below[i]) / (2 * step);
-        }
-    }
+    nnl_plant_differences(lane, t, x, unit_of, lane->work, matrix);
 }

@@ -40,12 +40,13 @@ static nnl_status read_labels(const nnl_plant_keys *keys, nnl_layout *layout, nn
     return NNL_OK;
 }
 
-nnl_status nnl_plant_read(const nnl_node *node, double sample_time, nnl_plant *plant,
-                          nnl_plant_keys *keys, nnl_arena *arena, nnl_error *err) {
+nnl_status nnl_plant_read(const nnl_node *node, double sample_time, const nnl_registry *models,
+                          nnl_plant *plant, nnl_plant_keys *keys, nnl_arena *arena,
+                          nnl_error *err) {
     nnl_typed typed;
     NNL_TRY(nnl_typed_read(node, &nnl_plant_registry, keys, &typed, arena, err));
-    const nnl_plant_request request = {(const nnl_plant_type *)typed.type, node, *keys,
-                                       sample_time};
+    const nnl_plant_request request = {(const nnl_plant_type *)typed.type, node, *keys, sample_time,
+                                       models};
     *plant = (nnl_plant){0};
     NNL_TRY(request.type->build(typed.settings, &request, plant, arena, err));
     if (plant->layout.n_states > NNL_MOST_STATES || plant->layout.n_inputs > NNL_MOST_INPUTS) {
@@ -71,4 +72,28 @@ nnl_plant_lanes nnl_plant_lanes_new(const nnl_plant *plant, size_t width, nnl_ar
     }
     nnl_plant_prepare(&lanes);
     return lanes;
+}
+
+void nnl_plant_differences(const nnl_plant_lanes *lane, double t, const double *x,
+                           double (*unit_of)(const nnl_plant *plant, size_t column), double *room,
+                           double *matrix) {
+    const nnl_plant *plant = lane->plant;
+    const size_t n = plant->layout.n_states;
+    const size_t columns = n + plant->layout.n_inputs;
+    double *moved = memcpy(room, x, n * sizeof *x);
+    double *above = moved + n;
+    double *below = above + n;
+    for (size_t j = 0; j < columns; j++) {
+        double *value = j < n ? &moved[j] : &lane->inputs[j - n];
+        const double centre = *value;
+        const double step = 0x1p-19 * nnl_max(unit_of(plant, j), fabs(centre));
+        *value = centre + step;
+        plant->ops->rates(lane, &t, moved, above);
+        *value = centre - step;
+        plant->ops->rates(lane, &t, moved, below);
+        *value = centre;
+        for (size_t i = 0; i < n; i++) {
+            matrix[i * columns + j] = (above[i] - below[i]) / (2 * step);
+        }
+    }
 }

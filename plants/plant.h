@@ -32,6 +32,17 @@ typedef struct {
     double (*next_edge)(const nnl_plant_lanes *lanes, size_t lane, double t);
 } nnl_plant_ops;
 
+/* What a plant that was identified from data adds. Its first states are the logged outputs, which
+ * merely show what the others hold. */
+typedef struct {
+    size_t n_logged;
+    const double *centres;   /* of the training data, for each state and then each input */
+    const nnl_range *ranges; /* likewise; infinite for what was not logged */
+    /* Sets the other states as if the logged ones and the inputs had been still. */
+    void (*infer_states)(const nnl_plant *plant, const double *inputs, double *states,
+                         nnl_arena *arena);
+} nnl_plant_origin;
+
 struct nnl_plant {
     const nnl_plant_ops *ops;
     const void *self;
@@ -41,7 +52,8 @@ struct nnl_plant {
     size_t n_params;
     double delay; /* of every input */
     bool has_edges;
-    size_t work_rows, work_extra; /* `work` holds work_rows * width + work_extra values */
+    const nnl_plant_origin *origin; /* or NULL */
+    size_t work_rows, work_extra;   /* `work` holds work_rows * width + work_extra values */
 };
 
 /* The keys that every plant takes. */
@@ -57,6 +69,7 @@ typedef struct {
     const nnl_node *node;
     nnl_plant_keys keys;
     double sample_time;
+    const nnl_registry *models; /* the types of identified model that it may be; or NULL */
 } nnl_plant_request;
 
 struct nnl_plant_type {
@@ -70,11 +83,17 @@ struct nnl_plant_type {
 extern const nnl_registry nnl_plant_registry;
 
 /* `keys` receives what is left to the caller: `initial` and `operating_point`. */
-nnl_status nnl_plant_read(const nnl_node *node, double sample_time, nnl_plant *plant,
-                          nnl_plant_keys *keys, nnl_arena *arena, nnl_error *err);
+nnl_status nnl_plant_read(const nnl_node *node, double sample_time, const nnl_registry *models,
+                          nnl_plant *plant, nnl_plant_keys *keys, nnl_arena *arena, nnl_error *err);
 
 /* With the nominal parameters in every lane, and prepared. */
 nnl_plant_lanes nnl_plant_lanes_new(const nnl_plant *plant, size_t width, nnl_arena *arena);
+
+/* A Jacobian by central differences, for a plant without computed signals. `unit_of` gives the size
+ * of a move that is not small, in a state or then an input. `room` holds three times the states. */
+void nnl_plant_differences(const nnl_plant_lanes *lane, double t, const double *x,
+                           double (*unit_of)(const nnl_plant *plant, size_t column), double *room,
+                           double *matrix);
 
 static inline void nnl_plant_prepare(const nnl_plant_lanes *lanes) {
     if (lanes->plant->ops->prepare) {

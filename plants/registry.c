@@ -4,6 +4,7 @@
     X(equations)         \
     X(transfer_function) \
     X(state_space)       \
+    X(model)             \
     X(cartpole)          \
     X(arm)
 

@@ -26,6 +26,13 @@ typedef struct {
     nnl_dataset held_back; /* the records, with other stretches */
 } nnl_fold;
 
+/* A named parameter, in its own units. */
+typedef struct {
+    const char *name, *unit; /* the unit may be NULL */
+    double start, value;
+    double low, high; /* its 95% confidence interval; NaN if the data does not determine it */
+} nnl_estimate;
+
 struct nnl_identified {
     nnl_dynamic model; /* may have learned from all rows */
     nnl_fold *folds;   /* what it was before that; no row is scored in two. There may be none */
@@ -36,6 +43,8 @@ struct nnl_identified {
     size_t n_points;
     const char **remarks; /* sentences without their full stops */
     size_t n_remarks;
+    nnl_estimate *estimates; /* of a grey box */
+    size_t n_estimates;
 };
 
 static inline bool nnl_identification_is_interrupted(const nnl_identification *task) {

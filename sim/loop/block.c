@@ -1,9 +1,13 @@
 #include "sim/loop/block.h"
 
+nnl_rng nnl_run_stream(size_t seed, size_t number, nnl_stream purpose, size_t index) {
+    const nnl_rng of_run = nnl_rng_branch((nnl_rng){seed}, number);
+    return nnl_rng_branch(nnl_rng_branch(of_run, purpose), index);
+}
+
 nnl_rng nnl_block_stream(const nnl_block *block, size_t lane, nnl_stream purpose, size_t index) {
     const nnl_run *run = &block->runs[lane];
-    const nnl_rng of_run = nnl_rng_branch((nnl_rng){run->scenario->keys.seed}, run->number);
-    return nnl_rng_branch(nnl_rng_branch(of_run, purpose), index);
+    return nnl_run_stream(run->scenario->keys.seed, run->number, purpose, index);
 }
 
 double *nnl_block_rows(const nnl_block *block, size_t rows) {

@@ -32,7 +32,10 @@ typedef enum {
     NNL_STREAM_SENSOR,
     NNL_STREAM_DISTURBANCE,
     NNL_STREAM_CONTROLLER,
+    NNL_STREAM_EXCITATION,
 } nnl_stream;
+
+nnl_rng nnl_run_stream(size_t seed, size_t number, nnl_stream purpose, size_t index);
 
 /* The same for every controller, whatever else is in the block. */
 nnl_rng nnl_block_stream(const nnl_block *block, size_t lane, nnl_stream purpose, size_t index);

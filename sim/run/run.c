@@ -6,6 +6,8 @@
 #include "sim/require.h"
 #include <string.h>
 
+#define RANGE_SLACK 0.05 /* of an identified plant's training range, on each side */
+
 /* Without trials, only the names are right. */
 static nnl_facts facts_of(const nnl_scenario *scenario, const nnl_trial *trials, nnl_arena *arena) {
     const nnl_layout *layout = &scenario->plant.layout;
@@ -51,11 +53,26 @@ const char *nnl_outcome_message(const nnl_outcome *outcome, nnl_arena *arena) {
                       outcome->time, outcome->cause + length);
 }
 
+static void observe_row(void *context, const nnl_row_values *row) {
+    nnl_trial *trial = context;
+    const nnl_plant *plant = &trial->block[trial->lane].scenario->plant;
+    nnl_recorder_add(&trial->recorder, row);
+    for (size_t i = 0; plant->origin && i < plant->layout.n_signals + plant->layout.n_inputs; i++) {
+        const nnl_range range = plant->origin->ranges[i];
+        const double slack = RANGE_SLACK * (range.high - range.low);
+        trial->strays[i] +=
+            row->values[i] < range.low - slack || row->values[i] > range.high + slack;
+    }
+}
+
 static nnl_status run_trial(void *trials, size_t index, nnl_arena *arena, nnl_error *err) {
     nnl_trial *trial = (nnl_trial *)trials + index;
     (void)err;
-    const nnl_observer observer = {trial->lane, nnl_recorder_add, &trial->recorder};
-    const bool is_recorded = trial->recorder.trace || trial->recorder.sketch.extremes;
+    const nnl_observer observer = {trial->lane, observe_row, trial};
+    const nnl_plant *plant = &trial->block[trial->lane].scenario->plant;
+    const bool is_recorded =
+        trial->recorder.trace || trial->recorder.sketch.extremes || plant->origin;
+    trial->strays = NNL_NEW(arena, size_t, plant->layout.n_signals + plant->layout.n_inputs);
     nnl_outcome outcomes[NNL_LANES];
     nnl_loop_run(trial->block, trial->count, is_recorded ? &observer : NULL, outcomes, arena);
     trial->outcome = outcomes[trial->lane];
@@ -76,6 +93,13 @@ static void add_to_json(json_t *json, const nnl_scenario *scenario, const nnl_tr
     }
     nnl_json_set_count(json, "samples", outcome->samples);
     nnl_json_set_count(json, "held_samples", outcome->held_samples);
+    const nnl_names names = nnl_layout_all_names(layout, arena);
+    for (size_t i = 0; scenario->plant.origin && i < names.count; i++) {
+        if (isfinite(scenario->plant.origin->ranges[i].low)) {
+            nnl_json_set_count(nnl_json_child(json, "outside_training_range"),
+                               nnl_name_at(names, i), trial->strays[i]);
+        }
+    }
     for (size_t i = 0; i < layout->n_signals; i++) {
         if (nnl_layout_is_exposed(layout, i)) {
             nnl_json_set_real(nnl_json_child(json, "final"), layout->signals[i].name,

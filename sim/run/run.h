@@ -12,6 +12,9 @@ typedef struct {
     size_t count, lane;
     nnl_recorder recorder;
     nnl_outcome outcome;
+    /* Of an identified plant, for each signal and then each input: the samples on which it lay
+     * outside the training data's range. */
+    size_t *strays;
 } nnl_trial;
 
 /* Finds the mistakes in `require`. */

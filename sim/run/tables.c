@@ -62,6 +62,23 @@ static void add_input_sheet(const nnl_study *study, const nnl_trial *trials, siz
     }
 }
 
+static void remark_on_strays(const nnl_study *study, const char *name, const nnl_trial *trial) {
+    const nnl_plant *plant = &trial->block[trial->lane].scenario->plant;
+    const nnl_names names = nnl_layout_all_names(&plant->layout, study->arena);
+    for (size_t i = 0; plant->origin && i < names.count; i++) {
+        const nnl_range range = plant->origin->ranges[i];
+        if (trial->strays[i] > 0) {
+            nnl_findings_remark(
+                study->findings,
+                nnl_format(study->arena,
+                           "%s: on %zu of %zu samples %s lay outside the model's training range of "
+                           "%.4g to %.4g, where the real plant may differ.",
+                           name, trial->strays[i], trial->outcome.samples, nnl_name_at(names, i),
+                           range.low, range.high));
+        }
+    }
+}
+
 void nnl_run_tabulate(const nnl_study *study, const nnl_trial *trials) {
     const nnl_scenario *scenario = study->scenario;
     nnl_arena *arena = study->arena;
@@ -80,6 +97,7 @@ void nnl_run_tabulate(const nnl_study *study, const nnl_trial *trials) {
             nnl_findings_remark(study->findings, nnl_format(arena, "%s stopped: %s.", name,
                                                             nnl_outcome_message(outcome, arena)));
         }
+        remark_on_strays(study, name, &trials[i]);
         if (outcome->held_samples > 0) {
             nnl_findings_remark(study->findings,
                                 nnl_format(arena,

@@ -1,6 +1,7 @@
 #include "sim/scenario/scenario.h"
 
 #include "core/text.h"
+#include "sim/identify/registry.h"
 #include "sim/nominal.h"
 #include "sim/scenario/sections.h"
 
@@ -128,8 +129,8 @@ nnl_status nnl_scenario_read(const nnl_node *root, nnl_scenario *scenario, nnl_a
     *scenario = (nnl_scenario){.root = root};
     NNL_TRY(nnl_params_read(root, "scenario", nnl_scenario_params, &scenario->keys, arena, err));
     NNL_TRY(read_timing(scenario, err));
-    NNL_TRY(nnl_plant_read(scenario->keys.plant, scenario->keys.sample_time, &scenario->plant,
-                           &scenario->plant_keys, arena, err));
+    NNL_TRY(nnl_plant_read(scenario->keys.plant, scenario->keys.sample_time, &nnl_model_registry,
+                           &scenario->plant, &scenario->plant_keys, arena, err));
     NNL_TRY(check_column_names(scenario, arena, err));
     scenario->nominal = nnl_nominal_new(&scenario->plant, &scenario->clock, arena);
     NNL_TRY(nnl_read_actuators(scenario, arena, err));

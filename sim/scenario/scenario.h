@@ -67,6 +67,6 @@ nnl_status nnl_scenario_read(const nnl_node *root, nnl_scenario *scenario, nnl_a
 nnl_status nnl_scenario_design(nnl_scenario *scenario, nnl_arena *arena, nnl_error *err);
 
 /* Sets the states that are not visible from those that are. */
-void nnl_scenario_complete_start(const nnl_scenario *scenario, double *states);
+void nnl_scenario_complete_start(const nnl_scenario *scenario, double *states, nnl_arena *arena);
 
 #endif

@@ -60,6 +60,9 @@ static nnl_status solve_operating_point(nnl_scenario *self, const double *initia
     for (size_t i = 0; i < layout->n_states; i++) {
         point.signals[i] = isnan(initial[i]) ? 0 : initial[i];
     }
+    if (self->plant.origin) {
+        nnl_identified_guess(&self->plant, fixed, point, arena);
+    }
     nnl_range *ranges = NNL_NEW(arena, nnl_range, layout->n_inputs);
     for (size_t i = 0; i < layout->n_inputs; i++) {
         ranges[i] = (nnl_range){self->actuators[i].min, self->actuators[i].max};
@@ -72,7 +75,11 @@ static nnl_status solve_operating_point(nnl_scenario *self, const double *initia
     return check_inputs_reachable(self, node->at, err);
 }
 
-void nnl_scenario_complete_start(const nnl_scenario *scenario, double *states) {
+void nnl_scenario_complete_start(const nnl_scenario *scenario, double *states, nnl_arena *arena) {
+    if (scenario->plant.origin) {
+        nnl_identified_start(scenario, states, arena);
+        return;
+    }
     const nnl_layout *layout = &scenario->plant.layout;
     const double *centre = scenario->nominal.operating_point.signals;
     for (size_t i = 0; i < layout->n_states; i++) {
@@ -92,6 +99,9 @@ nnl_status nnl_read_start(nnl_scenario *self, nnl_arena *arena, nnl_error *err) 
         NNL_TRY(solve_operating_point(self, given, arena, err));
         nominal->at_rest = true;
     } else {
+        if (self->plant.origin) {
+            nnl_identified_centre(self, arena);
+        }
         nnl_nominal_complete(nominal, nominal->operating_point, arena);
         nominal->at_rest = nnl_is_equilibrium(nominal, nominal->operating_point, arena);
     }
@@ -99,7 +109,7 @@ nnl_status nnl_read_start(nnl_scenario *self, nnl_arena *arena, nnl_error *err) 
     for (size_t i = 0; i < layout->n_states; i++) {
         start.signals[i] = isnan(given[i]) ? start.signals[i] : given[i];
     }
-    nnl_scenario_complete_start(self, start.signals);
+    nnl_scenario_complete_start(self, start.signals, arena);
     nnl_nominal_complete(nominal, start, arena);
     self->initial = start.signals;
     return NNL_OK;

@@ -55,6 +55,12 @@ static nnl_status read_event(nnl_scenario *self, const nnl_node *node, nnl_names
         if (index == NNL_NONE) {
             return NNL_FAIL_UNKNOWN(err, entry->at, "parameter or state", entry->key, names);
         }
+        if (self->plant.origin && index < self->plant.origin->n_logged) {
+            return NNL_FAIL(err, entry->at,
+                            "an identified model computes %s, so an event cannot set it; use a "
+                            "disturbance",
+                            entry->key);
+        }
         const bool is_state = index < n_states;
         nnl_event *event = NNL_PUSH(arena, nnl_event, self->events, self->n_events);
         *event = (nnl_event){

@@ -127,7 +127,7 @@ static nnl_run make_run(const nnl_batch *self, size_t number, size_t contender, 
                 axis->numbers[nnl_axis_index(axis, number)];
         }
     }
-    nnl_scenario_complete_start(world, initial);
+    nnl_scenario_complete_start(world, initial, arena);
     nnl_run run = nnl_run_of(design_of(self, number), contender);
     run.scenario = world;
     run.params = params;

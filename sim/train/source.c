@@ -19,7 +19,7 @@ const nnl_param nnl_source_params[] = {
     {0},
 };
 
-static nnl_table new_table(nnl_where at, size_t n_rows, size_t n_columns, nnl_arena *arena) {
+nnl_table nnl_source_table(nnl_where at, size_t n_rows, size_t n_columns, nnl_arena *arena) {
     const nnl_table table = {
         .path = at.file,
         .columns = NNL_NEW(arena, nnl_column, n_columns),
@@ -76,7 +76,7 @@ static nnl_status read_listed(const source_keys *keys, nnl_table *table, nnl_are
                             n_columns);
         }
     }
-    *table = new_table(keys->rows->at, n_rows, n_columns, arena);
+    *table = nnl_source_table(keys->rows->at, n_rows, n_columns, arena);
     for (size_t j = 0; j < n_columns; j++) {
         nnl_column *column = &table->columns[j];
         NNL_TRY(
@@ -167,7 +167,7 @@ static nnl_status generate(const source_keys *keys, nnl_source *source, nnl_aren
     }
     source->name = "generated";
     source->n_axes = grid->count;
-    source->table = new_table(grid->at, (size_t)rows, system.count, arena);
+    source->table = nnl_source_table(grid->at, (size_t)rows, system.count, arena);
     return fill_grid(&system, axes, grid->count, &source->table, arena, err);
 }
 

@@ -9,7 +9,11 @@ typedef struct {
     nnl_table table;
     const char *name; /* for people: the path as it was typed, or what kind of rows these are */
     size_t n_axes;    /* of a grid; they are the first columns */
+    const nnl_node *inputs, *outputs; /* of a simulated experiment, the plant's; otherwise NULL */
 } nnl_source;
+
+/* Of zeros, with every row on the line of `at`. */
+nnl_table nnl_source_table(nnl_where at, size_t n_rows, size_t n_columns, nnl_arena *arena);
 
 extern const nnl_param nnl_source_params[];
 
