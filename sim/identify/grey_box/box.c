@@ -100,6 +100,10 @@ double nnl_box_lag(const nnl_box *box, double delay) {
     return fabs(lag - round(lag)) < 1e-9 ? round(lag) : lag;
 }
 
+size_t nnl_box_past_inputs(const nnl_box *box, double delay) {
+    return (size_t)fmax(ceil(nnl_box_lag(box, delay)), box->has_computed);
+}
+
 static nnl_status check_plant(const nnl_box *box, bool has_time, nnl_arena *arena, nnl_error *err) {
     const nnl_where at = box->settings.plant->at;
     const nnl_plant *plant = &box->plant;

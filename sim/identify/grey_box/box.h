@@ -33,6 +33,9 @@ nnl_status nnl_box_read(nnl_box_settings settings, const nnl_dynamic *log, nnl_b
 /* The dead time in samples: exactly whole where rounding alone says otherwise. */
 double nnl_box_lag(const nnl_box *box, double delay);
 
+/* How many earlier rows of the inputs a row depends on. */
+size_t nnl_box_past_inputs(const nnl_box *box, double delay);
+
 /* A parameter that is fitted. */
 typedef struct {
     const char *name, *unit;

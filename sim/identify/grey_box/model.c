@@ -125,7 +125,8 @@ static void catch_up(const call *self, size_t count) {
     const nnl_box_model *model = self->model->self;
     nnl_segment *segment = &self->runner->segment;
     nnl_shooter *shooter = self->runner->shooter;
-    segment->count = count < model->habits.horizon ? count : model->habits.horizon;
+    const size_t usable = count - (model->n_past < count / 2 ? model->n_past : count / 2);
+    segment->count = usable < model->habits.horizon ? usable : model->habits.horizon;
     segment->first = self->stretch.first + count - segment->count;
     segment->first_input = self->stretch.first;
     shooter->records = self->records;
@@ -200,8 +201,7 @@ nnl_status nnl_box_model_make(nnl_box_settings settings, nnl_box_habits habits, 
     const nnl_box *box = &self->box;
     NNL_TRY(nnl_box_read(settings, model, &self->box, arena, err));
     self->habits = habits;
-    self->n_past =
-        (size_t)fmax(ceil(nnl_box_lag(box, box->point[box->delay_slot])), box->has_computed);
+    self->n_past = nnl_box_past_inputs(box, box->point[box->delay_slot]);
     self->pool = nnl_own(arena, NNL_NEW(arena, struct nnl_box_pool, 1), release_pool);
     model->type = &nnl_dynamic_grey_box;
     model->self = self;

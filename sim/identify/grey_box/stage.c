@@ -134,6 +134,20 @@ static bool take_stock(nnl_stage *self) {
     return true;
 }
 
+/* A record's first rows answer to inputs from before it, which are not known. */
+static size_t blind_rows(const nnl_stage *self) {
+    const nnl_box *box = self->fit.box;
+    for (size_t j = 0; j < self->fit.unknowns.count; j++) {
+        const nnl_unknown *unknown = &self->fit.unknowns.items[j];
+        double slope = 0;
+        if (unknown->slot == box->delay_slot) {
+            const double delay = nnl_unknown_value(unknown, self->standing->weights[j], &slope);
+            return nnl_box_past_inputs(box, delay) + 1;
+        }
+    }
+    return nnl_box_past_inputs(box, box->point[box->delay_slot]);
+}
+
 static void cut(nnl_stage *self, size_t most_rows) {
     const nnl_dataset *records = self->records;
     const size_t horizon = self->standing->horizon;
@@ -142,19 +156,22 @@ static void cut(nnl_stage *self, size_t most_rows) {
         all_rows += records->stretches[r].count;
     }
     const double share = fmin(1, (double)most_rows / (double)all_rows);
+    const size_t blind = blind_rows(self);
     size_t passed = 0;
     for (size_t r = 0; r < records->n_stretches; r++) {
         const nnl_stretch record = records->stretches[r];
-        const size_t pieces = (record.count + horizon - 1) / horizon;
+        const size_t skipped = blind < record.count / 2 ? blind : record.count / 2;
+        const size_t rows = record.count - skipped;
+        const size_t pieces = (rows + horizon - 1) / horizon;
         for (size_t i = 0; i < pieces; i++) {
-            const size_t first = i * record.count / pieces;
-            const size_t count = (i + 1) * record.count / pieces - first;
+            const size_t first = i * rows / pieces;
+            const size_t count = (i + 1) * rows / pieces - first;
             passed += count;
             if ((double)self->rows < share * (double)passed) {
                 nnl_segment *segment =
                     NNL_PUSH(self->arena, nnl_segment, self->segments, self->n_segments);
                 *segment = nnl_segment_new(self->fit.box, self->arena);
-                segment->first = record.first + first;
+                segment->first = record.first + skipped + first;
                 segment->count = count;
                 segment->first_input = record.first;
                 self->rows += count;
