@@ -1,6 +1,7 @@
+#include "tests/nn/dynamic/records.h"
 #include "tests/sim/identify/experiment_support.h"
 
-#define SECOND_ORDER                                                                          \
+#define SECOND_ORDER \
     "{type: equations, equations: 'y[k+1] = 1.2*y[k] - 0.4*y[k-1] + 0.4*u[k] + 1', units: {y: m}}"
 
 /* It rests at y = 2 u + 5. */
@@ -28,8 +29,8 @@ Test(model_plant, rests_in_the_middle_of_its_data) {
 
 Test(model_plant, follows_the_difference_equation_from_a_given_start) {
     const nnl_dynamic model = second_order();
-    const test_trace *run = test_run(
-        scenario(&model, "initial: {y: 10}, operating_point: {y: 8}", IDLE), "c");
+    const test_trace *run =
+        test_run(scenario(&model, "initial: {y: 10}, operating_point: {y: 8}", IDLE), "c");
     const double *y = test_column(run, "y");
     ASSERT_NEAR(test_at(run, "u", 0), 1.5, 1e-5);
     cr_assert_eq(y[0], 10);
@@ -60,8 +61,9 @@ Test(model_plant, an_integrator_rests_too) {
     const nnl_identified result = test_identified(
         "{plant: {type: equations, equations: y' = 2*(u - 1)}, sample_time: 0.5, duration: 60, "
         "excitation: {type: aprbs, min: 0, max: 3}}",
-        1, "{type: grey_box, plant: {type: equations, params: {b: 1}, equations: y' = b*(u - 1)}, "
-           "fit: b}");
+        1,
+        "{type: grey_box, plant: {type: equations, params: {b: 1}, equations: y' = b*(u - 1)}, "
+        "fit: b}");
     const test_trace *run = test_run(scenario(&result.model, "", IDLE), "c");
     ASSERT_NEAR(test_at(run, "u", 0), 1, 1e-9);
     ASSERT_NEAR(test_at(run, "y", 40), result.model.outputs.centres[0], 1e-6);

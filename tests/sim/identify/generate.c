@@ -30,8 +30,8 @@ static void assert_first_order(const nnl_source *log, double a, double gain) {
 }
 
 Test(generate, logs_the_input_after_its_limits) {
-    const nnl_source log = test_experiment(
-        LAG "duration: 50\nexcitation: 3*sin(t)\nactuator: {min: -1, max: 2}", 1);
+    const nnl_source log =
+        test_experiment(LAG "duration: 50\nexcitation: 3*sin(t)\nactuator: {min: -1, max: 2}", 1);
     cr_assert_eq(log.table.n_rows, 101);
     for (size_t k = 0; k < 101; k++) {
         ASSERT_NEAR(column(&log, 1)[k], nnl_clamp(3 * sin(0.5 * (double)k), -1, 2), 1e-12);

@@ -3,8 +3,8 @@
 #include "tests/nn/dynamic/records.h"
 #include "tests/sim/identify/experiment_support.h"
 
-#define SPRING(params)                                               \
-    "{type: equations, params: {" params "}, outputs: [x], "         \
+#define SPRING(params)                                       \
+    "{type: equations, params: {" params "}, outputs: [x], " \
     "equations: \"x'' = (u - k*x - c*x' - 2*x^3)/m\"}"
 #define LAG(params) "{type: transfer_function, params: {" params "}, num: [K], den: [T, 1]}"
 #define GREY(plant, fit) "{type: grey_box, plant: " plant ", fit: " fit "}"
@@ -28,9 +28,9 @@ static const char *refusal(const char *model, double sample_time) {
 
 /* Exact data leaves only the solver's error. */
 Test(grey_box, recovers_parameters_from_guesses_tenfold_off) {
-    const nnl_identified result = test_identified(
-        "{plant: " SPRING("m: 2, k: 8, c: 0.3") ", sample_time: 0.1, duration: 40}", 1,
-        GREY(SPRING("m: 0.2, k: 80, c: 3"), "[m, k, c]"));
+    const nnl_identified result =
+        test_identified("{plant: " SPRING("m: 2, k: 8, c: 0.3") ", sample_time: 0.1, duration: 40}",
+                        1, GREY(SPRING("m: 0.2, k: 80, c: 3"), "[m, k, c]"));
     cr_assert_eq(result.n_estimates, 3);
     assert_estimates(&result, (const double[]){2, 8, 0.3}, 1e-5);
     cr_assert_eq(result.n_folds, 1);
@@ -66,10 +66,10 @@ Test(grey_box, trusts_the_quieter_output) {
 }
 
 Test(grey_box, gives_each_record_its_own_state) {
-    const nnl_source log =
-        test_experiment("{plant: " SPRING("m: 2, k: 8, c: 0.3") ", sample_time: 0.1, duration: 30,"
-                        " events: [{at: 15, set: {x: -1, x_dot: 2}}]}",
-                        1);
+    const nnl_source log = test_experiment(
+        "{plant: " SPRING("m: 2, k: 8, c: 0.3") ", sample_time: 0.1, duration: 30,"
+                                                " events: [{at: 15, set: {x: -1, x_dot: 2}}]}",
+        1);
     nnl_samples samples = test_logged(&log);
     samples.data.stretches = (const nnl_stretch[]){{20, 130, 0}, {150, 150, 0}};
     samples.data.n_stretches = 2;
@@ -109,8 +109,9 @@ Test(grey_box, intervals_hold_under_coloured_noise) {
     double squares = 0;
     for (size_t seed = 1; seed <= 30; seed++) {
         const nnl_identified result = test_identified(
-            "{plant: " LAG("K: 2, T: 5") ", sample_time: 1, duration: 400,"
-            " sensor: {noise: {type: noise, deviation: 0.1, time_constant: 10}}}",
+            "{plant: " LAG(
+                "K: 2, T: 5") ", sample_time: 1, duration: 400,"
+                              " sensor: {noise: {type: noise, deviation: 0.1, time_constant: 10}}}",
             seed, "{type: grey_box, plant: " LAG("K: 2, T: 5") ", fit: [K, T], solver: rk4}");
         for (size_t j = 0; j < 2; j++) {
             const nnl_estimate found = result.estimates[j];
@@ -128,7 +129,8 @@ Test(grey_box, its_file_runs_like_the_plant) {
                              "1.5}, sample_time: 1, duration: 150}";
     const nnl_identified result = test_identified(
         experiment, 1,
-        GREY("{type: transfer_function, params: {K: 1}, num: [1, K], den: [5, 1], delay: 1.5}", "K"));
+        GREY("{type: transfer_function, params: {K: 1}, num: [1, K], den: [5, 1], delay: 1.5}",
+             "K"));
     const char *path = test_saved(&result.model);
     nnl_dynamic model;
     nnl_error err;
