@@ -17,6 +17,7 @@ nnl_status nnl_mat_arrays_read(const char *path, nnl_mat_arrays *arrays, nnl_are
 #include <dlfcn.h>
 #include <matio.h>
 #include <pthread.h>
+#include <string.h>
 
 enum { MOST_DEPTH = 8 };
 
@@ -24,6 +25,7 @@ enum { MOST_DEPTH = 8 };
 static struct {
     __typeof__(Mat_Open) *open;
     __typeof__(Mat_Close) *close;
+    __typeof__(Mat_GetDir) *list;
     __typeof__(Mat_VarReadNext) *read_next;
     __typeof__(Mat_VarFree) *free_variable;
     __typeof__(Mat_VarGetNumberOfFields) *count_fields;
@@ -38,7 +40,7 @@ static _Thread_local char complaint[200];
 
 static void keep_complaint(int level, char *message) {
     if (level <= MATIO_LOG_LEVEL_WARNING && !complaint[0]) {
-        nnl_print(complaint, sizeof complaint, "%s", message);
+        nnl_print(complaint, sizeof complaint, "%.*s", (int)strcspn(message, "\n"), message);
     }
 }
 
@@ -50,6 +52,7 @@ static void load_matio(void) {
 #define LOAD(member, symbol) matio.member = (__typeof__(symbol) *)dlsym(library, #symbol)
     LOAD(open, Mat_Open);
     LOAD(close, Mat_Close);
+    LOAD(list, Mat_GetDir);
     LOAD(read_next, Mat_VarReadNext);
     LOAD(free_variable, Mat_VarFree);
     LOAD(count_fields, Mat_VarGetNumberOfFields);
@@ -147,6 +150,29 @@ static void collect(matvar_t *variable, nnl_mat_array array, int depth, nnl_mat_
     }
 }
 
+static void collect_all(mat_t *file, nnl_mat_arrays *arrays, nnl_arena *arena) {
+    size_t listed = 0;
+    size_t count = 0;
+    (void)matio.list(file, &listed);
+    for (; !complaint[0] && arrays->count <= NNL_MOST_COLUMNS; count++) {
+        matvar_t *next = matio.read_next(file);
+        if (!next) {
+            if (count < listed && !complaint[0]) {
+                nnl_print(complaint, sizeof complaint, "variable %zu is cut short", count + 1);
+            }
+            return;
+        }
+        nnl_arena *held = nnl_arena_within(arena);
+        nnl_own(held, next, free_variable);
+        /* What has an empty name is MATLAB's own store of the file's objects. */
+        if (!complaint[0] && (!next->name || next->name[0])) {
+            const char *name = nnl_format(arena, "%s", next->name ? next->name : "an object");
+            collect(next, (nnl_mat_array){.name = name, .path = name}, 0, arrays, arena);
+        }
+        nnl_arena_free(held);
+    }
+}
+
 nnl_status nnl_mat_arrays_read(const char *path, nnl_mat_arrays *arrays, nnl_arena *arena,
                                nnl_error *err) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
@@ -162,17 +188,7 @@ nnl_status nnl_mat_arrays_read(const char *path, nnl_mat_arrays *arrays, nnl_are
     mat_t *file = matio.open(path, MAT_ACC_RDONLY);
     if (file) {
         nnl_own(while_open, file, close_file);
-    }
-    for (matvar_t *next = NULL; file && !complaint[0] && arrays->count <= NNL_MOST_COLUMNS &&
-                                (next = matio.read_next(file));) {
-        nnl_arena *held = nnl_arena_within(while_open);
-        nnl_own(held, next, free_variable);
-        /* What has no name is MATLAB's own store of the file's objects. */
-        if (!complaint[0] && (!next->name || next->name[0])) {
-            const char *name = nnl_format(arena, "%s", next->name ? next->name : "an object");
-            collect(next, (nnl_mat_array){.name = name, .path = name}, 0, arrays, arena);
-        }
-        nnl_arena_free(held);
+        collect_all(file, arrays, arena);
     }
     nnl_arena_free(while_open);
     if (!file || complaint[0]) {

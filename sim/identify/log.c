@@ -37,6 +37,20 @@ nnl_status nnl_log_read_timing(nnl_log *own, const nnl_node *time, nnl_arena *ar
     return nnl_timing_read(&own->source->table, choice, &own->timing, arena, err);
 }
 
+/* Not notes, an empty column or a counter of rows; but faults in u or y are to be named. */
+static bool may_be_signal(const nnl_column *column, size_t n_rows) {
+    enum { ROWS_TO_KNOW_A_COUNTER = 20 };
+    const char *name = column->name;
+    if (name && strchr("uUyY", name[0]) && !name[1 + strspn(name + 1, "0123456789")]) {
+        return true;
+    }
+    bool counts = n_rows >= ROWS_TO_KNOW_A_COUNTER;
+    for (size_t i = 1; counts && i < n_rows; i++) {
+        counts = column->values[i] == column->values[i - 1] + 1;
+    }
+    return column->n_numbers > 0 && !counts;
+}
+
 /* Columns that were not named are guessed in a view of the table without its times. */
 nnl_status nnl_log_choose_columns(nnl_log *own, nnl_record_choice choice, nnl_findings *findings,
                                   nnl_error *err) {
@@ -53,9 +67,7 @@ nnl_status nnl_log_choose_columns(nnl_log *own, nnl_record_choice choice, nnl_fi
         const nnl_column *column = &table->columns[j];
         const bool tells_time = j == own->timing.column || j == named_time || column->stamps ||
                                 (table->n_rows > 1 && nnl_column_states_sample_time(column));
-        const bool is_signal =
-            column->n_numbers > 0 || (column->name && strchr("uUyY", column->name[0]));
-        if (!taken[j] && (tells_time || !is_signal)) {
+        if (!taken[j] && (tells_time || !may_be_signal(column, table->n_rows))) {
             view.table.columns[j] = (nnl_column){0};
         }
     }

@@ -182,6 +182,16 @@ Test(records, the_time_is_in_seconds_and_never_an_input) {
     cr_assert(isnan(read_both("1,2\n2,3\n3,5\n", NULL, "{inputs: 1}", NAN).records.sample_time));
 }
 
+Test(records, counters_and_notes_are_not_guessed_to_be_signals) {
+    const char *text = "sample,volts,speed,user\n";
+    for (int i = 0; i < 20; i++) {
+        text = TEST_FORMAT("%s%d,%d,%d,JS\n", text, i, i % 2, i % 3);
+    }
+    expect(read_log(text), "0+20",
+           "the last one, speed; --outputs names others. No column is named u, so the inputs are "
+           "volts;");
+}
+
 Test(records, sample_times_and_units_must_agree) {
     const char *log = "t,u,y (V)\n0,1,2\n1,2,3\n2,1,4\n";
     expect(read_both(log, NULL, "{a: 0}", 2), "refused",
