@@ -72,8 +72,15 @@ nnl_status nnl_log_choose_columns(nnl_log *own, nnl_record_choice choice, nnl_fi
         }
     }
     own->selection = (nnl_selection){0};
-    return nnl_selection_read(choice.inputs, choice.outputs, true, &view, &own->selection, findings,
-                              err);
+    const nnl_status status = nnl_selection_read(choice.inputs, choice.outputs, true, &view,
+                                                 &own->selection, findings, err);
+    const bool lacks_signals =
+        own->selection.inputs.count == 0 || own->selection.outputs.count == 0;
+    if (status != NNL_OK && lacks_signals && own->timing.column != NNL_NONE) {
+        nnl_error_append(err, " (%s is the time, and a model needs an input and an output too)",
+                         nnl_column_title(table, own->timing.column, arena));
+    }
+    return status;
 }
 
 nnl_status nnl_log_repeat_columns(const nnl_log *first, const nnl_node *time, nnl_log *own,

@@ -207,6 +207,7 @@ Test(records, sample_times_and_units_must_agree) {
 Test(records, what_cannot_be_modelled_is_named) {
     expect(read_log("u,y\n1,2\n1,3\n"), "refused", "a.csv:2:1: column 1 (u) is 1 in every row");
     expect(read_log("u,y\n1,2\n2,2\n"), "refused", "a.csv:2:2: column 2 (y) is 2 in every row");
+    expect(read_log("t,y\n0,2\n1,3\n"), "refused", "column 1 (t) is the time");
     expect(read_log("u,y\n1,2\n"), "refused", "too few rows");
     expect(read_log("u,y\n1,2\n2,\n3,4\n"), "refused", "column 2 (y) has no value at line 3");
     expect(read_log("u,y\n1,2\n2,ERR\n3,4\n4,5\n"), "refused", "a.csv:3:2: 'ERR' in column 2 (y)");
