@@ -85,6 +85,15 @@ static nnl_status read_options(const command *self, options all, invocation *cal
     return nnl_params_read(&map, self->name, table, call->options, arena, err);
 }
 
+static void add_operand(invocation *call, const char *word) {
+    nnl_node *list = &call->operands;
+    call->operand = call->operand ? call->operand : word;
+    list->kind = NNL_LIST;
+    list->at = NNL_IN_FILE(call->operand);
+    NNL_PUSH(call->arena, nnl_entry, list->entries, list->count)->value =
+        nnl_node_scalar(word, NNL_IN_FILE(word), call->arena);
+}
+
 nnl_status parse_arguments(const command *self, int count, char **words, invocation *call,
                            nnl_error *err) {
     const options all = options_of(self, call->arena);
@@ -95,8 +104,8 @@ nnl_status parse_arguments(const command *self, int count, char **words, invocat
             next++;
         } else if (!options_ended && words[next][0] == '-' && words[next][1]) {
             NNL_TRY(take_option(all, count, words, &next, call->arena, err));
-        } else if (self->operand && !call->operand) {
-            call->operand = words[next++];
+        } else if (self->operand && (!call->operand || strstr(self->operand, "..."))) {
+            add_operand(call, words[next++]);
         } else if (self->second_operand && !call->second_operand) {
             call->second_operand = words[next++];
         } else {

@@ -8,6 +8,7 @@ enum { EXIT_RAN = 0, EXIT_NOT_MET = 1, EXIT_BAD_INPUT = 2 };
 
 typedef struct {
     const char *operand, *second_operand; /* or NULL */
+    nnl_node operands;                    /* a list of `operand` and its repeats */
     const nnl_node *settings;             /* a map of those that were given as options */
     void *options;                        /* filled from the command's tables */
     int exit_status;
@@ -18,7 +19,7 @@ enum { MOST_OPTION_TABLES = 4 };
 
 typedef struct {
     const char *name;
-    const char *operand; /* "SCENARIO", "[FILE]", or NULL */
+    const char *operand; /* "SCENARIO", "[FILE]", "DATA..." for one or more, or NULL */
     const char *second_operand;
     const char *summary;
     /* The key no_plots is the option --no-plots. One of kind NODE may be repeated, and is a list.
@@ -31,7 +32,7 @@ typedef struct {
 } command;
 
 extern const command run_command, sweep_command, check_command, list_command, describe_command,
-    new_command, train_command, predict_command, inspect_command;
+    new_command, train_command, identify_command, predict_command, inspect_command;
 
 /* Fills `call` from the words after the command's name. */
 nnl_status parse_arguments(const command *self, int count, char **words, invocation *call,

@@ -19,6 +19,6 @@ static nnl_status run(invocation *call, nnl_error *err) {
 
 const command list_command = {
     .name = "list",
-    .summary = "Lists the sections, plants, controllers, signals, networks and trainers",
+    .summary = "Lists the sections, plants, controllers, signals, networks, trainers and models",
     .run = run,
 };

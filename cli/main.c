@@ -4,9 +4,9 @@
 #include "core/version.h"
 #include <string.h>
 
-static const command *const commands[] = {&run_command,     &sweep_command,   &train_command,
-                                          &predict_command, &inspect_command, &check_command,
-                                          &new_command,     &list_command,    &describe_command};
+static const command *const commands[] = {
+    &run_command,     &sweep_command, &identify_command, &train_command, &predict_command,
+    &inspect_command, &check_command, &new_command,      &list_command,  &describe_command};
 
 typedef struct {
     int count;
@@ -19,7 +19,7 @@ static void print_help(FILE *file, nnl_arena *arena) {
                     "usage: nnloop COMMAND [OPTIONS]\n\n");
     for (size_t i = 0; i < NNL_COUNT(commands); i++) {
         const command *next = commands[i];
-        nnl_write(file, "  %-18s %s\n", command_usage(next, arena), next->summary);
+        nnl_write(file, "  %-22s %s\n", command_usage(next, arena), next->summary);
     }
     nnl_write(file,
               "\n'nnloop COMMAND --help' lists its options, and 'nnloop --version' the version.\n"

@@ -1,6 +1,7 @@
 #include "cli/progress.h"
 
 #include "core/text.h"
+#include <sys/time.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -8,7 +9,9 @@
 #define REFRESH_SECONDS 0.2
 #define CLEAR_LINE "\r\033[K"
 
-static volatile sig_atomic_t interrupted;
+enum { MICROSECONDS = 1000000 };
+
+static volatile sig_atomic_t interrupted; /* by which signal */
 
 static double now(void) {
     struct timespec time;
@@ -19,13 +22,17 @@ static double now(void) {
 /* A wrapper such as timeout(1) may pass one Ctrl-C on twice. */
 static void on_interrupt(int number) {
     static _Atomic double first_time;
-    if (!interrupted) {
+    if (interrupted != SIGINT) {
         first_time = now();
-        interrupted = 1;
+        interrupted = SIGINT;
     } else if (now() > first_time + QUIET_SECONDS) {
         (void)signal(number, SIG_DFL);
         (void)raise(number);
     }
+}
+
+static void on_alarm(int number) {
+    interrupted = interrupted ? interrupted : number;
 }
 
 static void on_run(void *context, const char *fit, size_t run, size_t n_runs) {
@@ -46,7 +53,8 @@ static void on_epoch(void *context, nnl_curve_point latest) {
     if (line->n_runs > 1) {
         nnl_write(stderr, "%zu/%zu %.16s: ", line->run, line->n_runs, line->fit);
     }
-    nnl_write(stderr, "epoch %zu, RMSE %.4g", latest.epoch, latest.train);
+    nnl_write(stderr, "epoch %zu, %sRMSE %.4g", latest.epoch, line->is_scaled ? "scaled " : "",
+              latest.train);
     if (!isnan(latest.validation)) {
         nnl_write(stderr, ", validation %.4g", latest.validation);
     }
@@ -63,7 +71,16 @@ nnl_train_observer progress_begin(progress_line *line) {
     };
 }
 
+void progress_limit(double seconds) {
+    const struct sigaction action = {.sa_handler = on_alarm, .sa_flags = SA_RESTART};
+    const long long ticks = (long long)ceil(seconds * MICROSECONDS);
+    const struct itimerval timer = {.it_value = {ticks / MICROSECONDS, ticks % MICROSECONDS}};
+    sigaction(SIGALRM, &action, NULL);
+    setitimer(ITIMER_REAL, &timer, NULL);
+}
+
 void progress_end(const progress_line *line) {
+    setitimer(ITIMER_REAL, &(struct itimerval){0}, NULL);
     if (line->is_shown) {
         nnl_write(stderr, CLEAR_LINE);
     }

@@ -9,11 +9,15 @@ typedef struct {
     size_t run, n_runs;
     double next_time; /* s */
     bool is_shown;
+    bool is_scaled; /* the errors are in deviations of the outputs */
 } progress_line;
 
 /* From here on, Ctrl-C ends the training and not the program. Another, a second later, ends both.
  */
 nnl_train_observer progress_begin(progress_line *line);
+
+/* The training also ends after so long, with `interrupted` set to SIGALRM. */
+void progress_limit(double seconds);
 
 void progress_end(const progress_line *line);
 

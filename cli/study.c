@@ -4,6 +4,7 @@
 #include "core/config/load.h"
 #include "core/file.h"
 #include "core/text.h"
+#include <string.h>
 
 const nnl_param scenario_options[] = {
     OPTION(NNL_PARAM_NODE, study_flags, set, "PATH=VALUE",
@@ -27,6 +28,36 @@ nnl_status apply_overrides(const invocation *call, const nnl_node **root, nnl_er
         NNL_TRY(nnl_config_override(root, nnl_node_item(flags->set, i)->text, call->arena, err));
     }
     return NNL_OK;
+}
+
+static bool is_study(const char *path) {
+    const char *dot = strrchr(path, '.');
+    return dot && (nnl_same_word(dot, ".yaml") || nnl_same_word(dot, ".yml"));
+}
+
+nnl_status load_data_study(const invocation *call, const nnl_node **root, nnl_error *err) {
+    nnl_arena *arena = call->arena;
+    *root = NULL;
+    const nnl_node *files = &call->operands;
+    for (size_t i = 0; files->count > 1 && i < files->count; i++) {
+        const nnl_node *file = nnl_node_item(files, i);
+        if (is_study(file->text)) {
+            return NNL_FAIL(err, file->at, "a study names its own data; give it alone");
+        }
+    }
+    NNL_TRY(is_study(call->operand)
+                ? nnl_config_load(call->operand, root, arena, err)
+                : nnl_node_set(root, "data", files->count > 1 ? files : nnl_node_item(files, 0),
+                               arena, err));
+    for (size_t i = 0; i < call->settings->count; i++) {
+        const nnl_entry *option = &call->settings->entries[i];
+        const char *text = option->value->text;
+        NNL_TRY(text && (text[0] == '{' || text[0] == '[')
+                    ? nnl_config_override(root, nnl_format(arena, "%s=%s", option->key, text),
+                                          arena, err)
+                    : nnl_node_set(root, option->key, option->value, arena, err));
+    }
+    return apply_overrides(call, root, err);
 }
 
 nnl_study_options study_options_of(const invocation *call) {

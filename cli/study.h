@@ -33,6 +33,9 @@ typedef struct {
 /* Those of --set. */
 nnl_status apply_overrides(const invocation *call, const nnl_node **root, nnl_error *err);
 
+/* Data files are a study with only `data`. Options replace its keys, and then --set applies. */
+nnl_status load_data_study(const invocation *call, const nnl_node **root, nnl_error *err);
+
 nnl_study_options study_options_of(const invocation *call);
 
 /* Loads and checks all of the scenario, whichever part the command uses. */

@@ -1,6 +1,7 @@
 #include "cli/topics.h"
 
 #include "nn/train/trainer.h"
+#include "sim/identify/plan.h"
 #include "sim/scenario/sections.h"
 #include "sim/sweep/plan.h"
 #include "sim/train/plan.h"
@@ -36,9 +37,24 @@ static const nnl_type_info *const study_sections[] = {
 static const nnl_registry study_registry = {"section", study_sections, NNL_COUNT(study_sections),
                                             NULL};
 
+static const nnl_type_info *const identify_sections[] = {
+    SECTION("identify",
+            "The top level of a file for 'nnloop identify', with the keys of the next three",
+            nnl_identify_study_params),
+    SECTION("records", "What a model is identified from, and tested on",
+            nnl_identify_record_params),
+    SECTION("identification", "Which model, and how hard to look for it", nnl_identify_params),
+    SECTION("shorthands", "A time limit, and short ways to a model's keys",
+            nnl_identify_short_params),
+};
+
+static const nnl_registry identify_registry = {"section", identify_sections,
+                                               NNL_COUNT(identify_sections), NULL};
+
 const topic_group topic_groups[N_TOPIC_GROUPS] = {
     {"Sections", &section_registry},           {"Plants", &nnl_plant_registry},
     {"Controllers", &nnl_controller_registry}, {"Signals", &nnl_signal_registry},
     {"Training studies", &study_registry},     {"Networks", &nnl_network_registry},
-    {"Trainers", &nnl_trainer_registry},
+    {"Trainers", &nnl_trainer_registry},       {"Identification studies", &identify_registry},
+    {"Dynamic models", &nnl_dynamic_registry},
 };

@@ -9,7 +9,7 @@ typedef struct {
     const nnl_registry *registry;
 } topic_group;
 
-enum { N_TOPIC_GROUPS = 7 };
+enum { N_TOPIC_GROUPS = 9 };
 
 extern const topic_group topic_groups[N_TOPIC_GROUPS];
 

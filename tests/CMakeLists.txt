@@ -38,6 +38,12 @@ foreach(study IN LISTS studies)
   add_test(NAME train_${name} COMMAND nnloop train ${study} -o out/networks/${name})
 endforeach()
 
+file(GLOB studies CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/scenarios/identify/*.yaml)
+foreach(study IN LISTS studies)
+  get_filename_component(name ${study} NAME_WE)
+  add_test(NAME identify_${name} COMMAND nnloop identify ${study} -o out/identify/${name})
+endforeach()
+
 # Without this, Criterion lets a leak pass.
 get_directory_property(all_tests TESTS)
 set_tests_properties(${all_tests} PROPERTIES ENVIRONMENT ASAN_OPTIONS=abort_on_error=1)

@@ -182,3 +182,20 @@ nnl_status nnl_typed_read(const nnl_node *node, const nnl_registry *registry, vo
     add_table(&self, registry->common, common, arena);
     return fill(&self, map, typed->type->name, arena, err);
 }
+
+const nnl_param *nnl_params_join(const nnl_param *const *tables, size_t n_tables,
+                                 nnl_arena *arena) {
+    nnl_param *all = NULL;
+    size_t count = 0;
+    for (size_t i = 0; i < n_tables; i++) {
+        for (const nnl_param *param = tables[i]; param->key; param++) {
+            *NNL_PUSH(arena, nnl_param, all, count) = *param;
+        }
+    }
+    (void)NNL_PUSH(arena, nnl_param, all, count);
+    return all;
+}
+
+bool nnl_params_have(const nnl_param *table, const char *key) {
+    return nnl_find_word(NNL_NAMES(table, nnl_params_count(table)), key) != NNL_NONE;
+}

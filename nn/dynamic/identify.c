@@ -56,10 +56,16 @@ static size_t longest_record(const nnl_dataset *data) {
     return longest;
 }
 
+size_t nnl_identify_warmup(const nnl_identify_settings *settings, const nnl_dataset *data) {
+    const size_t by_length = longest_record(data) / ROWS_PER_WARMUP_ROW + 1;
+    return !isnan(settings->warmup)   ? (size_t)settings->warmup
+           : by_length < USUAL_WARMUP ? by_length
+                                      : USUAL_WARMUP;
+}
+
 static nnl_dynamic blank_model(const nnl_identify_settings *settings, const nnl_samples *samples,
                                nnl_arena *arena) {
     const nnl_dataset *data = &samples->data;
-    const size_t by_length = longest_record(data) / ROWS_PER_WARMUP_ROW + 1;
     return (nnl_dynamic){
         .n_inputs = data->n_inputs,
         .n_outputs = data->n_targets,
@@ -68,9 +74,7 @@ static nnl_dynamic blank_model(const nnl_identify_settings *settings, const nnl_
         .inputs = nnl_scaling_fit(data->inputs, data->n_inputs, data, NNL_STANDARDISED, arena),
         .outputs = nnl_scaling_fit(data->targets, data->n_targets, data, NNL_STANDARDISED, arena),
         .sample_time = settings->sample_time,
-        .warmup = !isnan(settings->warmup)   ? (size_t)settings->warmup
-                  : by_length < USUAL_WARMUP ? by_length
-                                             : USUAL_WARMUP,
+        .warmup = nnl_identify_warmup(settings, data),
     };
 }
 

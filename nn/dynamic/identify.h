@@ -22,6 +22,9 @@ extern const nnl_param nnl_identify_params[];
 
 nnl_identify_settings nnl_identify_defaults(nnl_arena *arena);
 
+/* The one given, or else the default for these records. */
+size_t nnl_identify_warmup(const nnl_identify_settings *settings, const nnl_dataset *data);
+
 /* The samples' stretches are the records, in the data's units. They are left as they are. */
 nnl_status nnl_identify(const nnl_identify_settings *settings, const nnl_samples *samples,
                         nnl_identified *result, nnl_arena *arena, nnl_error *err);

@@ -16,11 +16,28 @@ enum { MOST_MARKS = 50, KEY_CHARACTERS = 105, SAMPLE_CHARACTERS = 9 };
 static const char *const colours[] = {"#0072B2", "#D55E00", "#009E73", "#CC79A7",
                                       "#E69F00", "#56B4E9", "#7F7F00"};
 
+nnl_figure *nnl_figures_add(nnl_figures *figures, const char *stem, const char *caption,
+                            const char *x_label, nnl_arena *arena) {
+    nnl_figure *figure = NNL_PUSH(arena, nnl_figure, figures->items, figures->count);
+    *figure =
+        (nnl_figure){.stem = stem, .caption = caption, .x_label = x_label, .x_range = NNL_NO_RANGE};
+    return figure;
+}
+
 nnl_panel *nnl_figure_panel(nnl_figure *figure, const char *name, const char *unit,
                             nnl_arena *arena) {
     nnl_panel *panel = NNL_PUSH(arena, nnl_panel, figure->panels, figure->n_panels);
     *panel = (nnl_panel){.name = name, .unit = unit, .range = NNL_NO_RANGE, .bounds = NNL_NO_RANGE};
     return panel;
+}
+
+nnl_status nnl_panel_curve(nnl_panel *panel, const char *stem, nnl_curve curve, nnl_folder *folder,
+                           FILE **file, nnl_arena *arena, nnl_error *err) {
+    curve.file = nnl_format(arena, "%s.dat", stem);
+    curve.x_column = 1;
+    curve.y_column = 2;
+    *NNL_PUSH(arena, nnl_curve, panel->curves, panel->n_curves) = curve;
+    return nnl_folder_create(folder, curve.file, file, err);
 }
 
 /* gnuplot runs backquotes even inside double quotes, so only harmless bytes are written as they
@@ -61,12 +78,14 @@ static void write_curve(FILE *file, const nnl_figure *figure, const nnl_curve *c
                         nnl_arena *arena) {
     static const char *const styles[] = {
         [NNL_LINE] = "lines lw 1.6",
+        [NNL_FINE] = "lines lw 1.1",
         [NNL_STAIRS] = "steps lw 1.3",
         [NNL_DOTS] = "points pt 7 ps 0.45",
         [NNL_RINGS] = "points pt 6 ps 1.1 lw 2",
         [NNL_PATH] = "linespoints lw 1.3 pt 7 ps 0.5",
         [NNL_SHADE] = "points pt 5 ps 0.9",
         [NNL_GUIDE] = "steps lw 1.2 lc rgb '#909090'",
+        [NNL_MEASURED] = "lines lw 3 lc rgb '#B0B0B0'",
         [NNL_TARGET] = "lines lw 1.2 dt 2 lc rgb '#000000'",
     };
     write_path(file, curve->file, arena);

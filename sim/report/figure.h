@@ -8,12 +8,14 @@
 
 typedef enum {
     NNL_LINE,
+    NNL_FINE,
     NNL_STAIRS,
     NNL_DOTS,
     NNL_RINGS,
     NNL_PATH,
     NNL_SHADE,
     NNL_GUIDE,
+    NNL_MEASURED,
     NNL_TARGET
 } nnl_stroke;
 
@@ -62,9 +64,22 @@ enum { NNL_MOST_FIGURE_MEGABYTES = 256 };
 
 #define NNL_NO_RANGE ((nnl_range){INFINITY, -INFINITY})
 
+/* Point `index` of `count`, from one end of the range to the other. */
+static inline double nnl_along(nnl_range range, size_t index, size_t count) {
+    return range.low + (range.high - range.low) * (double)index / (double)(count - 1);
+}
+
+/* The result is valid until the next figure is added. */
+nnl_figure *nnl_figures_add(nnl_figures *figures, const char *stem, const char *caption,
+                            const char *x_label, nnl_arena *arena);
+
 /* The result is valid until the figure's next panel is added. */
 nnl_panel *nnl_figure_panel(nnl_figure *figure, const char *name, const char *unit,
                             nnl_arena *arena);
+
+/* Opens the file STEM.dat for a curve of its first two columns, which it adds to the panel. */
+nnl_status nnl_panel_curve(nnl_panel *panel, const char *stem, nnl_curve curve, nnl_folder *folder,
+                           FILE **file, nnl_arena *arena, nnl_error *err);
 
 /* Writes STEM.gp, which draws STEM.svg. */
 nnl_status nnl_figure_write_script(const nnl_figure *figure, nnl_folder *folder, nnl_arena *arena,

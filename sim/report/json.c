@@ -22,6 +22,25 @@ json_t *nnl_json_child(json_t *object, const char *key) {
     return json_object_get(object, key);
 }
 
+json_t *nnl_json_texts(const char *const *items, size_t count) {
+    json_t *list = json_array();
+    for (size_t i = 0; i < count; i++) {
+        json_array_append_new(list, json_string(items[i]));
+    }
+    return list;
+}
+
+json_t *nnl_json_new_item(json_t *list) {
+    json_t *item = json_object();
+    json_array_append_new(list, item);
+    return item;
+}
+
+json_t *nnl_json_new_list(json_t *object, const char *key) {
+    json_object_set_new(object, key, json_array());
+    return json_object_get(object, key);
+}
+
 void nnl_json_set_real(json_t *object, const char *key, double value) {
     json_object_set_new(object, key, isfinite(value) ? json_real(value) : json_null());
 }

@@ -12,6 +12,13 @@ json_t *nnl_json_results(const char *command, size_t seed, const nnl_findings *f
 /* The object under `key`, which is made if it is missing. */
 json_t *nnl_json_child(json_t *object, const char *key);
 
+/* An empty list under `key`, and an empty object at a list's end. */
+json_t *nnl_json_new_list(json_t *object, const char *key);
+json_t *nnl_json_new_item(json_t *list);
+
+/* A new list. */
+json_t *nnl_json_texts(const char *const *items, size_t count);
+
 /* JSON has no NaN or infinity, so they become null. */
 void nnl_json_set_real(json_t *object, const char *key, double value);
 void nnl_json_set_count(json_t *object, const char *key, size_t value);

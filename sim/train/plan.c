@@ -78,16 +78,9 @@ static nnl_status read_keys(const nnl_node *map, nnl_train_keys *keys, nnl_arena
                             nnl_error *err) {
     const nnl_param *const tables[] = {nnl_train_study_params, nnl_train_column_params,
                                        nnl_train_comparison_params, nnl_fit_params};
-    nnl_param *all = NULL;
-    size_t count = 0;
-    for (size_t i = 0; i < NNL_COUNT(tables); i++) {
-        for (const nnl_param *param = tables[i]; param->key; param++) {
-            *NNL_PUSH(arena, nnl_param, all, count) = *param;
-        }
-    }
-    (void)NNL_PUSH(arena, nnl_param, all, count);
     *keys = (nnl_train_keys){0};
-    return nnl_params_read(map, "study", all, keys, arena, err);
+    return nnl_params_read(map, "study", nnl_params_join(tables, NNL_COUNT(tables), arena), keys,
+                           arena, err);
 }
 
 /* Networks or trainers as maps, one for each type named. {type: "a,b", rate: 1} gives two. */
@@ -225,10 +218,6 @@ static nnl_status add_fits(const planner *self, const char *variant_name, nnl_er
     return NNL_OK;
 }
 
-static bool has_key(const nnl_param *table, const char *key) {
-    return nnl_find_word(NNL_NAMES(table, nnl_params_count(table)), key) != NNL_NONE;
-}
-
 static nnl_status check_variant(const nnl_entry *variant, nnl_error *err) {
     bool is_word = nnl_is_letter(variant->key[0]);
     for (const char *c = variant->key; *c; c++) {
@@ -245,8 +234,9 @@ static nnl_status check_variant(const nnl_entry *variant, nnl_error *err) {
     }
     for (size_t i = 0; i < variant->value->count; i++) {
         const nnl_entry *change = &variant->value->entries[i];
-        if (has_key(nnl_train_study_params, change->key) ||
-            has_key(nnl_train_column_params, change->key) || nnl_same_word(change->key, "folds")) {
+        if (nnl_params_have(nnl_train_study_params, change->key) ||
+            nnl_params_have(nnl_train_column_params, change->key) ||
+            nnl_same_word(change->key, "folds")) {
             return NNL_FAIL(err, change->at, "all variants share '%s'; give it at the top level",
                             change->key);
         }

@@ -9,9 +9,6 @@
 
 enum { PIECE_BYTES = 1 << 18, PIECES = 32 };
 
-/* Of the range: rows that were held back from training lie a little outside it. */
-#define RANGE_MARGIN 0.05
-
 /* The column that a name such as column3 stands for, or NNL_NONE. */
 static size_t numbered_column(const char *name) {
     const size_t length = strlen(NNL_UNNAMED_COLUMN);
@@ -88,11 +85,10 @@ static void check_range(const nnl_model *model, const nnl_table *table, const do
                         size_t input, nnl_findings *findings) {
     const double low = model->inputs.lows[input];
     const double high = model->inputs.highs[input];
-    const double margin = RANGE_MARGIN * (high - low);
     size_t outside = 0;
     size_t first = 0;
     for (size_t row = 0; row < table->n_rows; row++) {
-        if (values[row] < low - margin || values[row] > high + margin) {
+        if (nnl_scaling_is_outside(&model->inputs, input, values[row])) {
             first = outside++ == 0 ? row : first;
         }
     }

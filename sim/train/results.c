@@ -85,25 +85,6 @@ nnl_status nnl_train_judge(const nnl_train_study *study, nnl_findings *findings,
     return nnl_require_judge(lines, facts, best.history.stop != NNL_STOP_DIVERGED, findings, err);
 }
 
-static json_t *texts(const char *const *items, size_t count) {
-    json_t *list = json_array();
-    for (size_t i = 0; i < count; i++) {
-        json_array_append_new(list, json_string(items[i]));
-    }
-    return list;
-}
-
-static json_t *new_item(json_t *list) {
-    json_t *item = json_object();
-    json_array_append_new(list, item);
-    return item;
-}
-
-static json_t *new_list(json_t *object, const char *key) {
-    json_object_set_new(object, key, json_array());
-    return json_object_get(object, key);
-}
-
 static void add_score(json_t *json, const nnl_score *score, const nnl_samples *samples) {
     const size_t n = samples->n_classes;
     nnl_json_set_count(json, "rows", score->rows);
@@ -116,7 +97,7 @@ static void add_score(json_t *json, const nnl_score *score, const nnl_samples *s
         json_t *output = nnl_json_child(nnl_json_child(json, "outputs"), samples->target_names[i]);
         nnl_json_set_real(output, "rmse", score->rmses[i]);
     }
-    json_t *confusion = score->confusion ? new_list(json, "confusion") : NULL;
+    json_t *confusion = score->confusion ? nnl_json_new_list(json, "confusion") : NULL;
     for (size_t i = 0; confusion && i < n; i++) {
         json_t *row = json_array();
         for (size_t j = 0; j < n; j++) {
@@ -133,9 +114,9 @@ static void add_scores(json_t *json, const nnl_train_study *study, const nnl_sco
                       &study->data.samples);
         }
     }
-    json_t *tests = new_list(json, "tests");
+    json_t *tests = nnl_json_new_list(json, "tests");
     for (size_t i = 0; i < study->n_tests; i++) {
-        json_t *test = new_item(tests);
+        json_t *test = nnl_json_new_item(tests);
         nnl_json_set_text(test, "file", study->tests[i].name);
         add_score(test, &scores[NNL_PART_TEST + i], &study->data.samples);
     }
@@ -158,9 +139,9 @@ static void add_fit(json_t *json, const nnl_train_study *study, size_t fit) {
     nnl_json_set_real(json, "epochs", medians.epochs);
     nnl_json_set_real(json, "reached_goal", medians.stops[NNL_STOP_GOAL]);
     add_scores(json, study, medians.scores);
-    json_t *list = new_list(json, "runs");
+    json_t *list = nnl_json_new_list(json, "runs");
     for (size_t i = 0; i < runs.count; i++) {
-        json_t *run = new_item(list);
+        json_t *run = nnl_json_new_item(list);
         nnl_json_set_count(run, "seed", runs.items[i].seed);
         add_run(run, study, &runs.items[i]);
     }
@@ -172,10 +153,13 @@ void nnl_train_write_json(nnl_train_study *study) {
     nnl_findings *findings = &study->findings;
     json_t *json = nnl_json_results("train", study->plan.keys.fit.seed, findings);
     nnl_json_set_text(json, "data", study->data.name);
-    json_object_set_new(json, "inputs", texts(samples->input_names, samples->data.n_inputs));
-    json_object_set_new(json, "outputs", texts(samples->target_names, samples->data.n_targets));
+    json_object_set_new(json, "inputs",
+                        nnl_json_texts(samples->input_names, samples->data.n_inputs));
+    json_object_set_new(json, "outputs",
+                        nnl_json_texts(samples->target_names, samples->data.n_targets));
     if (samples->n_classes > 0) {
-        json_object_set_new(json, "classes", texts(samples->class_names, samples->n_classes));
+        json_object_set_new(json, "classes",
+                            nnl_json_texts(samples->class_names, samples->n_classes));
     }
     nnl_json_set_text(json, "network", study->plan.fits[best->fit].type->info.name);
     nnl_json_set_text(json, "trainer", best->trainer);
@@ -191,6 +175,6 @@ void nnl_train_write_json(nnl_train_study *study) {
                     i);
         }
     }
-    json_object_set_new(json, "remarks", texts(findings->remarks, findings->n_remarks));
+    json_object_set_new(json, "remarks", nnl_json_texts(findings->remarks, findings->n_remarks));
     nnl_json_finish(json, findings);
 }

@@ -184,3 +184,26 @@ void nnl_samples_doubt_classes(const nnl_samples *samples, const nnl_table *tabl
         }
     }
 }
+
+static const char *listed(const char *const *names, size_t count, const char *kind,
+                          nnl_arena *arena) {
+    enum { MOST_NAMED = 8 };
+    const char *list = NULL;
+    for (size_t i = 0; i < count && count <= MOST_NAMED; i++) {
+        list = nnl_join(arena, list, ", ", names[i]);
+    }
+    return list ? list : nnl_format(arena, "%zu %s", count, kind);
+}
+
+const char *nnl_samples_summary(const nnl_samples *samples, nnl_arena *arena) {
+    const nnl_dataset *data = &samples->data;
+    const char *inputs = listed(samples->input_names, data->n_inputs, "inputs", arena);
+    if (data->n_targets == 0) {
+        return nnl_format(arena, "%zu rows of %s", data->rows, inputs);
+    }
+    return nnl_format(
+        arena, "%zu rows, %s%s from %s", data->rows,
+        listed(samples->target_names, data->n_targets, "outputs", arena),
+        samples->n_classes > 0 ? nnl_format(arena, " (%zu classes)", samples->n_classes) : "",
+        inputs);
+}

@@ -20,4 +20,7 @@ nnl_status nnl_samples_from(const nnl_table *table, const nnl_selection *selecti
 void nnl_samples_doubt_classes(const nnl_samples *samples, const nnl_table *table,
                                nnl_findings *findings);
 
+/* "121 rows, z from x, y" */
+const char *nnl_samples_summary(const nnl_samples *samples, nnl_arena *arena);
+
 #endif

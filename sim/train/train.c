@@ -5,7 +5,7 @@
 #include "sim/train/figures/figures.h"
 #include "sim/train/samples.h"
 
-enum { FEWEST_TO_FOLD = 10, FEW_ROWS = 50, USUAL_FOLDS = 5, MOST_NAMED = 8 };
+enum { FEWEST_TO_FOLD = 10, FEW_ROWS = 50, USUAL_FOLDS = 5 };
 
 #define USUAL_VALIDATION 0.15
 
@@ -79,30 +79,6 @@ nnl_status nnl_train_prepare(const nnl_node *root, nnl_train_study *study, nnl_a
     return nnl_train_judge(study, &(nnl_findings){.arena = arena}, err);
 }
 
-static const char *listed(const char *const *names, size_t count, const char *kind,
-                          nnl_arena *arena) {
-    const char *list = NULL;
-    for (size_t i = 0; i < count && count <= MOST_NAMED; i++) {
-        list = nnl_join(arena, list, ", ", names[i]);
-    }
-    return list ? list : nnl_format(arena, "%zu %s", count, kind);
-}
-
-const char *nnl_train_summary(const nnl_train_study *study) {
-    const nnl_samples *samples = &study->data.samples;
-    const nnl_dataset *data = &samples->data;
-    nnl_arena *arena = study->arena;
-    const char *inputs = listed(samples->input_names, data->n_inputs, "inputs", arena);
-    if (data->n_targets == 0) {
-        return nnl_format(arena, "%zu rows of %s", data->rows, inputs);
-    }
-    return nnl_format(
-        arena, "%zu rows, %s%s from %s", data->rows,
-        listed(samples->target_names, data->n_targets, "outputs", arena),
-        samples->n_classes > 0 ? nnl_format(arena, " (%zu classes)", samples->n_classes) : "",
-        inputs);
-}
-
 /* From the saved model, since no fit's memory outlives it. */
 static nnl_status illustrate(nnl_train_study *study, nnl_error *err) {
     nnl_model model;
@@ -119,7 +95,8 @@ nnl_status nnl_train_study_run(nnl_train_study *study, const nnl_study_options *
     nnl_findings *findings = &study->findings;
     findings->title = keys->title ? keys->title : options->name;
     findings->subtitle =
-        nnl_format(study->arena, "%s; seed %zu", nnl_train_summary(study), keys->fit.seed);
+        nnl_format(study->arena, "%s; seed %zu",
+                   nnl_samples_summary(&study->data.samples, study->arena), keys->fit.seed);
     FILE *model = NULL;
     NNL_TRY(nnl_publish_begin(options, &study->folder, study->arena, err));
     NNL_TRY(nnl_folder_create(study->folder, "model.json", &model, err));

@@ -52,9 +52,6 @@ typedef struct {
 nnl_status nnl_train_prepare(const nnl_node *root, nnl_train_study *study, nnl_arena *arena,
                              nnl_error *err);
 
-/* "121 rows: z from x, y" */
-const char *nnl_train_summary(const nnl_train_study *study);
-
 /* Trains, and writes model.json, results.json and the report. */
 nnl_status nnl_train_study_run(nnl_train_study *study, const nnl_study_options *options,
                                nnl_train_observer observer, nnl_error *err);

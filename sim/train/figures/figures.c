@@ -1,25 +1,15 @@
 #include "sim/train/figures/figures.h"
 
-#include "core/text.h"
-
 enum { MOST_SHOWN_ROWS = 1000 };
 
 nnl_figure *nnl_easel_figure(const nnl_easel *easel, const char *stem, const char *caption,
                              const char *x_label) {
-    nnl_figures *figures = &easel->study->figures;
-    nnl_figure *figure = NNL_PUSH(easel->arena, nnl_figure, figures->items, figures->count);
-    *figure =
-        (nnl_figure){.stem = stem, .caption = caption, .x_label = x_label, .x_range = NNL_NO_RANGE};
-    return figure;
+    return nnl_figures_add(&easel->study->figures, stem, caption, x_label, easel->arena);
 }
 
 nnl_status nnl_easel_curve(const nnl_easel *easel, nnl_panel *panel, const char *stem,
                            nnl_curve curve, FILE **file, nnl_error *err) {
-    curve.file = nnl_format(easel->arena, "%s.dat", stem);
-    curve.x_column = 1;
-    curve.y_column = 2;
-    *NNL_PUSH(easel->arena, nnl_curve, panel->curves, panel->n_curves) = curve;
-    return nnl_folder_create(easel->study->folder, curve.file, file, err);
+    return nnl_panel_curve(panel, stem, curve, easel->study->folder, file, easel->arena, err);
 }
 
 void nnl_easel_evaluate(const nnl_easel *easel) {
