@@ -5,6 +5,8 @@
 
 enum { MOST_STATES = 50 };
 
+#define TOLERANCE 1e-8
+
 static const char *listed(nnl_names names, nnl_arena *arena) {
     const char *list = NULL;
     for (size_t i = 0; i < names.count; i++) {
@@ -134,7 +136,8 @@ nnl_status nnl_box_read(nnl_box_settings settings, const nnl_dynamic *log, nnl_b
     const bool has_time = !isnan(log->sample_time);
     *box = (nnl_box){.settings = settings,
                      .sample_time = has_time ? log->sample_time : 1,
-                     .inputs = log->inputs,
+                     .tolerance = TOLERANCE,
+.inputs = log->inputs,
                      .outputs = log->outputs};
     nnl_plant_keys keys;
     NNL_TRY(nnl_plant_read(settings.plant, box->sample_time, NULL, &box->plant, &keys, arena, err));

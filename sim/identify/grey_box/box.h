@@ -17,7 +17,7 @@ typedef struct {
 typedef struct {
     nnl_box_settings settings;
     nnl_plant plant;
-    double sample_time;
+    double sample_time, tolerance;
     size_t delay_slot, first_state, point_size;
     double *point;     /* as the user gave it */
     size_t *columns;   /* of the log's inputs, for each of the plant's */
@@ -56,6 +56,8 @@ nnl_status nnl_unknowns_read(const nnl_box *box, nnl_unknowns *unknowns, nnl_are
  * about a factor of e, in any units. */
 double nnl_unknown_value(const nnl_unknown *self, double weight, double *slope);
 double nnl_unknown_weight(const nnl_unknown *self, double value);
+
+bool nnl_unknown_is_bounded(const nnl_unknown *self);
 
 /* What a change in it is small against. */
 double nnl_unknown_size(const nnl_unknown *self, double value);

@@ -1,6 +1,5 @@
 #include "sim/identify/grey_box/replay.h"
 
-#define TOLERANCE 1e-8
 #define FARTHEST 1e6 /* deviations of an output; beyond this a run has diverged */
 
 static const double no_time[NNL_LANES];
@@ -9,7 +8,7 @@ nnl_replay *nnl_replay_new(const nnl_box *box, size_t width, nnl_arena *arena) {
     nnl_replay *self = NNL_NEW(arena, nnl_replay, 1);
     self->box = box;
     self->lanes = nnl_plant_lanes_new(&box->plant, width, arena);
-    self->solver = nnl_solver_new((nnl_solver_settings){(size_t)box->settings.solver, TOLERANCE},
+    self->solver = nnl_solver_new((nnl_solver_settings){(size_t)box->settings.solver, box->tolerance},
                                   (nnl_dynamics){.lanes = &self->lanes}, arena);
     self->signals = NNL_NEW(arena, double, box->plant.layout.n_signals *width);
     self->outputs = NNL_NEW(arena, double, box->outputs.count *width);

@@ -6,14 +6,14 @@
 enum { FIRST_HORIZON = 16, RUNGS_TO_START_ON = 3, RACE_STEPS = 20, FINAL_STEPS = 100 };
 
 #define MOST_GROWTH 4.0    /* the logarithm of what a run may multiply a change in its state by */
-#define SCATTER 1.5        /* of the starts' weights */
+#define RACE_TOLERANCE 1e-6
 #define CLEARLY_BETTER 0.3 /* in score */
 
 static const struct {
     size_t starts, rows;
 } efforts[] = {
     [NNL_EFFORT_QUICK] = {3, 1024},
-    [NNL_EFFORT_NORMAL] = {12, 4096},
+    [NNL_EFFORT_NORMAL] = {16, 4096},
     [NNL_EFFORT_LONG] = {60, 8192},
 };
 
@@ -59,20 +59,33 @@ static double first_weight(const nnl_unknown *unknown) {
                                                                       : unknown->start);
 }
 
-/* The first two starts are the user's own values. On short runs a poor guess does least harm, but
- * on noisy data they may say too little, so starts take turns in where they begin. */
+/* The first two starts are the user's own values, and later ones lie ever farther from those: by
+ * factors of about 4 at first, and 30 in the end. Each is the centre of its own weights. */
+static nnl_unknowns scatter(nnl_box_fit fit, size_t index, double *weights, nnl_arena *arena) {
+    const size_t count = fit.unknowns.count;
+    const nnl_unknowns own = {NNL_COPY(arena, nnl_unknown, fit.unknowns.items, count), count};
+    const double deviation = index < 2 ? 0 : fmin(1 + (double)index / 4, 3.5);
+    nnl_rng rng = nnl_rng_branch((nnl_rng){fit.task->seed}, index);
+    for (size_t j = 0; j < count; j++) {
+        nnl_unknown *unknown = &own.items[j];
+        const double move = nnl_rng_gaussian(&rng, deviation);
+        const bool is_scaled = unknown->start != 0 && !nnl_unknown_is_bounded(unknown);
+        unknown->start *= is_scaled ? exp(move) : 1;
+        weights[j] = first_weight(unknown) + (is_scaled ? 0 : move);
+    }
+    return own;
+}
+
+/* On short runs a poor guess does least harm, but on noisy data they may say too little, so starts
+ * take turns in the rung that they begin on. */
 static nnl_status run_start(void *context, size_t index, nnl_arena *arena, nnl_error *err) {
     const race *self = context;
-    const nnl_box_fit fit = self->fit;
-    nnl_rng rng = nnl_rng_branch((nnl_rng){fit.task->seed}, index);
+    nnl_box_fit fit = self->fit;
     nnl_box_standing standing = {NNL_NEW(arena, double, fit.unknowns.count),
                                  NNL_NEW(arena, double, fit.box->outputs.count), 0, 0};
     (void)err;
     nnl_lanes_fill(fit.box->outputs.count, 1, standing.variances);
-    for (size_t j = 0; j < fit.unknowns.count; j++) {
-        standing.weights[j] = first_weight(&fit.unknowns.items[j]) +
-                              (index < 2 ? 0 : nnl_rng_gaussian(&rng, SCATTER));
-    }
+    fit.unknowns = scatter(fit, index, standing.weights, arena);
     const size_t first = (FIRST_HORIZON + 2 * fit.box->plant.layout.n_states)
                          << 2 * (2 * index % RUNGS_TO_START_ON);
     standing.horizon = first < self->last_horizon ? first : self->last_horizon;
@@ -82,9 +95,14 @@ static nnl_status run_start(void *context, size_t index, nnl_arena *arena, nnl_e
         if (!stage) {
             break;
         }
-        nnl_stage_descend(stage, RACE_STEPS, 1e-3, 1);
-        nnl_arena_free(brief);
+        nnl_stage_descend(stage, RACE_STEPS, 3e-3, 1);
         self->standings[index] = copy_of(fit, standing, arena);
+        for (size_t j = 0; j < fit.unknowns.count; j++) {
+            const nnl_unknown *unknown = &self->fit.unknowns.items[j];
+            self->standings[index].weights[j] =
+                nnl_unknown_weight(unknown, stage->segments[0].point[unknown->slot]);
+        }
+        nnl_arena_free(brief);
         standing.horizon = next_horizon(&standing, 4, self->last_horizon);
     }
     return NNL_OK;
@@ -124,6 +142,9 @@ nnl_status nnl_box_race(nnl_box_fit fit, const nnl_dataset *records, nnl_box_sta
     const size_t starts = efforts[fit.task->effort].starts;
     const size_t rows = efforts[fit.task->effort].rows;
     const size_t longest = longest_record(records);
+    nnl_box rough = *fit.box;
+    rough.tolerance = RACE_TOLERANCE;
+    fit.box = &rough;
     race self = {fit, records, rows, longest <= rows ? longest : rows / 4,
                  NNL_NEW(arena, nnl_box_standing, starts)};
     NNL_TRY(nnl_jobs_run((nnl_jobs){run_start, &self, starts, fit.task->threads}, arena, err));

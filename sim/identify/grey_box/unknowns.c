@@ -12,6 +12,10 @@ static bool is_bound(double end) {
     return fabs(end) < DBL_MAX;
 }
 
+bool nnl_unknown_is_bounded(const nnl_unknown *self) {
+    return is_bound(self->range.low) || is_bound(self->range.high);
+}
+
 /* Below this, a value without bounds moves in steps rather than by factors. */
 static double knee(const nnl_unknown *self) {
     return self->start != 0 ? fabs(self->start) / 10 : 1;
@@ -28,7 +32,7 @@ double nnl_unknown_value(const nnl_unknown *self, double weight, double *slope) 
         *slope = (range.high - range.low) * share * (1 - share);
         return fmin(range.low + (range.high - range.low) * share, range.high);
     }
-    if (is_bound(range.low) || is_bound(range.high)) {
+    if (nnl_unknown_is_bounded(self)) {
         *slope = is_bound(range.low) ? exp(weight) : -exp(weight);
         return (is_bound(range.low) ? range.low : range.high) + *slope;
     }
@@ -38,7 +42,7 @@ double nnl_unknown_value(const nnl_unknown *self, double weight, double *slope) 
 
 double nnl_unknown_weight(const nnl_unknown *self, double value) {
     const nnl_range range = self->range;
-    if (!is_bound(range.low) && !is_bound(range.high)) {
+    if (!nnl_unknown_is_bounded(self)) {
         return asinh(value / knee(self));
     }
     const double least = NEAREST_TO_BOUND * nnl_unknown_size(self, value);
