@@ -6,6 +6,7 @@
 enum { MOST_STATES = 50 };
 
 #define TOLERANCE 1e-8
+#define ALLOWANCE 1e4
 
 static const char *listed(nnl_names names, nnl_arena *arena) {
     const char *list = NULL;
@@ -137,7 +138,8 @@ nnl_status nnl_box_read(nnl_box_settings settings, const nnl_dynamic *log, nnl_b
     *box = (nnl_box){.settings = settings,
                      .sample_time = has_time ? log->sample_time : 1,
                      .tolerance = TOLERANCE,
-.inputs = log->inputs,
+.allowance = ALLOWANCE,
+                     .inputs = log->inputs,
                      .outputs = log->outputs};
     nnl_plant_keys keys;
     NNL_TRY(nnl_plant_read(settings.plant, box->sample_time, NULL, &box->plant, &keys, arena, err));

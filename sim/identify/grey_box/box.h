@@ -18,6 +18,7 @@ typedef struct {
     nnl_box_settings settings;
     nnl_plant plant;
     double sample_time, tolerance;
+    double allowance; /* evaluations of the rates for each row; a run that needs more has failed */
     size_t delay_slot, first_state, point_size;
     double *point;     /* as the user gave it */
     size_t *columns;   /* of the log's inputs, for each of the plant's */

@@ -1,15 +1,32 @@
 #include "sim/identify/grey_box/replay.h"
 
+#define SAVED_ROWS 20 /* of allowance, for a burst */
 #define FARTHEST 1e6 /* deviations of an output; beyond this a run has diverged */
 
 static const double no_time[NNL_LANES];
 
+/* Absurd trial values can make a plant a million times dearer to run. A NaN stops the solver. */
+static void metered_rates(const nnl_plant_lanes *lanes, const double *t, const double *x,
+                          double *dx) {
+    nnl_replay *self = (nnl_replay *)lanes->plant;
+    if (--self->credit >= 0) {
+        self->box->plant.ops->rates(lanes, t, x, dx);
+    } else {
+        nnl_lanes_fill(self->metered.layout.n_states * lanes->width, NAN, dx);
+    }
+}
+
 nnl_replay *nnl_replay_new(const nnl_box *box, size_t width, nnl_arena *arena) {
     nnl_replay *self = NNL_NEW(arena, nnl_replay, 1);
     self->box = box;
-    self->lanes = nnl_plant_lanes_new(&box->plant, width, arena);
-    self->solver = nnl_solver_new((nnl_solver_settings){(size_t)box->settings.solver, box->tolerance},
-                                  (nnl_dynamics){.lanes = &self->lanes}, arena);
+    self->ops = *box->plant.ops;
+    self->ops.rates = metered_rates;
+    self->metered = box->plant;
+    self->metered.ops = &self->ops;
+    self->lanes = nnl_plant_lanes_new(&self->metered, width, arena);
+    self->solver =
+        nnl_solver_new((nnl_solver_settings){(size_t)box->settings.solver, box->tolerance},
+                       (nnl_dynamics){.lanes = &self->lanes}, arena);
     self->signals = NNL_NEW(arena, double, box->plant.layout.n_signals *width);
     self->outputs = NNL_NEW(arena, double, box->outputs.count *width);
     return self;
@@ -22,6 +39,7 @@ void nnl_replay_start(nnl_replay *self, const double *points, size_t count, doub
     self->inputs = inputs;
     self->first_input = first_input;
     self->has_lag = false;
+    self->credit = SAVED_ROWS * box->allowance;
     for (size_t lane = 0; lane < width; lane++) {
         const double *point = points + (lane < count ? lane : 0) * box->point_size;
         nnl_lane_set(width, lane, box->plant.n_params, point, self->lanes.params);
@@ -91,6 +109,8 @@ NNL_INLINE void advance(size_t width, nnl_replay *self, bool is_early) {
 }
 
 NNL_INLINE void play_row(size_t width, nnl_replay *self, size_t row) {
+    const double allowance = self->box->allowance;
+    self->credit = nnl_min(self->credit + allowance, SAVED_ROWS * allowance);
     observe(width, self, row);
     if (self->has_lag) {
         hold(width, self, row, ceil, 0);

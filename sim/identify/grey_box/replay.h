@@ -6,6 +6,9 @@
 #include "sim/identify/grey_box/box.h"
 
 typedef struct {
+    nnl_plant metered; /* the box's, with rates that spend `credit`; first, so that they find it */
+    nnl_plant_ops ops;
+    double credit;
     double alive[NNL_LANES]; /* 1, or 0 in a spare lane and after a failure */
     double lags[NNL_LANES];  /* the dead time, in samples */
     bool has_lag;

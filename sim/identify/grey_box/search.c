@@ -5,8 +5,9 @@
 
 enum { FIRST_HORIZON = 16, RUNGS_TO_START_ON = 3, RACE_STEPS = 20, FINAL_STEPS = 100 };
 
-#define MOST_GROWTH 4.0    /* the logarithm of what a run may multiply a change in its state by */
+#define MOST_GROWTH 4.0 /* the logarithm of what a run may multiply a change in its state by */
 #define RACE_TOLERANCE 1e-6
+#define RACE_ALLOWANCE 50.0 /* about eight steps of the solver for each row */
 #define CLEARLY_BETTER 0.3 /* in score */
 
 static const struct {
@@ -147,10 +148,16 @@ nnl_status nnl_box_race(nnl_box_fit fit, const nnl_dataset *records, nnl_box_sta
     fit.box = &rough;
     race self = {fit, records, rows, longest <= rows ? longest : rows / 4,
                  NNL_NEW(arena, nnl_box_standing, starts)};
-    NNL_TRY(nnl_jobs_run((nnl_jobs){run_start, &self, starts, fit.task->threads}, arena, err));
-    *winner = self.standings[0];
-    for (size_t i = 1; i < starts; i++) {
-        *winner = beats(&self, self.standings[i], *winner) ? self.standings[i] : *winner;
+    /* Dear runs are allowed only if no start does without. */
+    const double allowances[] = {RACE_ALLOWANCE, rough.allowance};
+    *winner = (nnl_box_standing){0};
+    for (size_t round = 0; round < NNL_COUNT(allowances) && winner->horizon == 0; round++) {
+        const size_t count = round == 0 ? starts : 2;
+        rough.allowance = allowances[round];
+        NNL_TRY(nnl_jobs_run((nnl_jobs){run_start, &self, count, fit.task->threads}, arena, err));
+        for (size_t i = 0; i < count; i++) {
+            *winner = beats(&self, self.standings[i], *winner) ? self.standings[i] : *winner;
+        }
     }
     return NNL_OK;
 }

@@ -4,8 +4,9 @@
 #include "nn/train/least_squares.h"
 #include <gsl/gsl_statistics_double.h>
 
-enum { STATE_STEPS = 3, GROWTH_SAMPLES = 31, PATIENCE = 3, WEIGHING_ROUNDS = 4 };
+enum { STATE_STEPS = 3, GROWTH_SAMPLES = 31, PATIENCE = 2, WEIGHING_ROUNDS = 4 };
 
+#define LONG_STEP 0.3 /* of a weight */
 #define LEAST_VARIANCE 1e-14 /* what the solver leaves of exact data */
 
 static size_t n_states(const nnl_stage *self) {
@@ -203,21 +204,37 @@ nnl_stage *nnl_stage_new(nnl_box_fit fit, const nnl_dataset *records, nnl_box_st
     return take_stock(self) ? self : NULL;
 }
 
+/* The gradient's length, with which the first step changes no weight by more than 1. */
+static double first_damping(const nnl_stage *self, const nnl_objective *objective) {
+    const size_t n = objective->size;
+    nnl_normal_equations normal = {NNL_NEW(self->arena, double, n *n),
+                                   NNL_NEW(self->arena, double, n), 0};
+    objective->normal_equations(objective->self, self->standing->weights, false, &normal);
+    return fmax(sqrt(nnl_dot(n, normal.gradient, normal.gradient)), DBL_MIN);
+}
+
+/* On a plateau the steps gain little, but they are long, and may lead off it. */
 static void descend_once(nnl_stage *self, const nnl_objective *objective, size_t most_steps,
                          double enough) {
+    double *weights = self->standing->weights;
+    double *before = NNL_NEW(self->arena, double, objective->size);
     double loss = exp(nnl_box_score(self->fit.box, self->standing));
-    /* With the loss as damping, the first step changes no value by much more than a factor of 2. */
-    nnl_descent *descent = nnl_descent_new((nnl_descent_settings){.damping = loss}, objective,
-                                           self->standing->weights, self->arena);
+    const nnl_descent_settings settings = {.damping = first_damping(self, objective)};
+    nnl_descent *descent = nnl_descent_new(settings, objective, weights, self->arena);
     for (size_t steps = 0, idle = 0; steps < most_steps && idle < PATIENCE; steps++) {
         if (nnl_identification_is_interrupted(self->fit.task)) {
             break;
         }
+        memcpy(before, weights, objective->size * sizeof *before);
         const nnl_descent_result result = nnl_descent_step(descent);
         if (result.has_converged || !(result.loss > LEAST_VARIANCE) || isinf(result.loss)) {
             break;
         }
-        idle = result.loss > loss * (1 - enough) ? idle + 1 : 0;
+        bool is_idle = result.loss > loss * (1 - enough);
+        for (size_t j = 0; j < objective->size; j++) {
+            is_idle &= fabs(weights[j] - before[j]) < LONG_STEP;
+        }
+        idle = is_idle ? idle + 1 : 0;
         loss = result.loss;
     }
 }
