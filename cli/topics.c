@@ -1,7 +1,9 @@
 #include "cli/topics.h"
 
 #include "nn/train/trainer.h"
+#include "sim/identify/generate.h"
 #include "sim/identify/plan.h"
+#include "sim/identify/registry.h"
 #include "sim/scenario/sections.h"
 #include "sim/sweep/plan.h"
 #include "sim/train/plan.h"
@@ -46,6 +48,8 @@ static const nnl_type_info *const identify_sections[] = {
     SECTION("identification", "Which model, and how hard to look for it", nnl_identify_params),
     SECTION("shorthands", "A time limit, and short ways to a model's keys",
             nnl_identify_short_params),
+    SECTION("experiment", "Data that a study generates from a plant, in place of a file",
+            nnl_experiment_params),
 };
 
 static const nnl_registry identify_registry = {"section", identify_sections,
@@ -56,5 +60,5 @@ const topic_group topic_groups[N_TOPIC_GROUPS] = {
     {"Controllers", &nnl_controller_registry}, {"Signals", &nnl_signal_registry},
     {"Training studies", &study_registry},     {"Networks", &nnl_network_registry},
     {"Trainers", &nnl_trainer_registry},       {"Identification studies", &identify_registry},
-    {"Dynamic models", &nnl_dynamic_registry},
+    {"Dynamic models", &nnl_model_registry},
 };

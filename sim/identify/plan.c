@@ -1,6 +1,7 @@
 #include "sim/identify/plan.h"
 
 #include "core/text.h"
+#include "sim/identify/registry.h"
 #include "sim/train/plan.h"
 
 #define LISTED(field, value_name, help_) \
@@ -115,7 +116,7 @@ nnl_status nnl_identify_plan_read(const nnl_node *root, nnl_identify_plan *plan,
     const nnl_param *const tables[] = {nnl_identify_study_params, nnl_identify_record_params,
                                        nnl_identify_params, nnl_identify_short_params};
     nnl_identify_keys *keys = &plan->keys;
-    *keys = (nnl_identify_keys){.settings.registry = &nnl_dynamic_registry};
+    *keys = (nnl_identify_keys){.settings.registry = &nnl_model_registry};
     NNL_TRY(nnl_params_read(root, "study", nnl_params_join(tables, NNL_COUNT(tables), arena), keys,
                             arena, err));
     keys->settings.at = keys->data->at;

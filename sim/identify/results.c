@@ -2,6 +2,7 @@
 #include "sim/identify/study.h"
 
 #include "core/text.h"
+#include "sim/identify/estimates.h"
 #include "sim/report/json.h"
 #include "sim/require.h"
 
@@ -45,6 +46,7 @@ nnl_status nnl_identify_judge(const nnl_identify_study *study, nnl_findings *fin
         n_diverged += diverges(study, study->parts[i].scores);
     }
     add_facts(&facts, study, nnl_same_word(own->key, "train") ? "held_back" : "train", NULL);
+    nnl_estimates_add_facts(&study->result, &facts, study->arena);
     nnl_facts_add(&facts, NULL, "ok", n_diverged == 0, study->arena);
     nnl_facts_add(&facts, NULL, "linear", model->is_linear, study->arena);
     nnl_facts_add(&facts, NULL, "states", (double)model->n_states, study->arena);
@@ -109,6 +111,7 @@ void nnl_identify_write_json(nnl_identify_study *study) {
     nnl_json_set_count(json, "warmup", study->warmup);
     nnl_json_set_text(json, "stop", ends[study->end]);
     add_model(nnl_json_child(json, "model"), &study->result.model, study->arena);
+    nnl_estimates_add_json(&study->result, json);
     if (study->linear) {
         add_model(nnl_json_child(json, "linear_model"), &study->linear->model, study->arena);
     }

@@ -2,14 +2,20 @@
 
 #include "core/text.h"
 #include "nn/dynamic/file.h"
+#include "sim/identify/estimates.h"
+#include "sim/identify/generate.h"
 #include "sim/train/samples.h"
 #include <string.h>
 
-static nnl_status read_sources(const nnl_node *list, const nnl_source **sources, nnl_arena *arena,
-                               nnl_error *err) {
+/* `n_before` is how many sources the study lists before these. */
+static nnl_status read_sources(const nnl_node *list, size_t n_before, const nnl_source **sources,
+                               nnl_arena *arena, nnl_error *err) {
     nnl_source *all = NNL_NEW(arena, nnl_source, nnl_node_length(list));
     for (size_t i = 0; i < nnl_node_length(list); i++) {
-        NNL_TRY(nnl_source_read(nnl_node_item(list, i), &all[i], arena, err));
+        const nnl_node *item = nnl_node_item(list, i);
+        NNL_TRY(nnl_is_experiment(item)
+                    ? nnl_generate_source(item, n_before + i + 1, &all[i], arena, err)
+                    : nnl_source_read(item, &all[i], arena, err));
     }
     *sources = all;
     return NNL_OK;
@@ -47,9 +53,11 @@ static nnl_status check_lengths(nnl_identify_study *study, const nnl_records *re
 
 static nnl_status read_data(nnl_identify_study *study, nnl_error *err) {
     const nnl_identify_keys *keys = &study->plan.keys;
-    const nnl_record_choice choice = {keys->inputs, keys->outputs, keys->time, keys->sample_time};
     const nnl_source *sources = NULL;
-    NNL_TRY(read_sources(keys->data, &sources, study->arena, err));
+    NNL_TRY(read_sources(keys->data, 0, &sources, study->arena, err));
+    const nnl_record_choice choice = {keys->inputs ? keys->inputs : sources->inputs,
+                                      keys->outputs ? keys->outputs : sources->outputs, keys->time,
+                                      keys->sample_time};
     NNL_TRY(nnl_records_read(sources, nnl_node_length(keys->data), choice, &study->data,
                              &study->findings, err));
     study->warmup = nnl_identify_warmup(&keys->settings, &study->data.samples.data);
@@ -62,7 +70,7 @@ static nnl_status read_tests(nnl_identify_study *study, nnl_error *err) {
     const size_t count = study->n_tests = nnl_node_length(study->plan.keys.test);
     nnl_records *records = NNL_NEW(arena, nnl_records, count);
     study->parts = NNL_NEW(arena, nnl_identify_part, count + 1);
-    NNL_TRY(read_sources(study->plan.keys.test, &sources, arena, err));
+    NNL_TRY(read_sources(study->plan.keys.test, study->data.n_sources, &sources, arena, err));
     for (size_t i = 0; i < count; i++) {
         NNL_TRY(nnl_records_repeat(&study->data, &sources[i], &records[i], &study->findings, err));
         NNL_TRY(check_lengths(study, &records[i], err));
@@ -86,6 +94,7 @@ nnl_status nnl_identify_prepare(const nnl_node *root, nnl_identify_study *study,
     NNL_TRY(nnl_identify_plan_read(root, &study->plan, arena, err));
     NNL_TRY(read_data(study, err));
     NNL_TRY(read_tests(study, err));
+    NNL_TRY(nnl_estimates_prepare(study, err));
     return nnl_identify_judge(study, &(nnl_findings){.arena = arena}, err);
 }
 
@@ -122,6 +131,20 @@ static void find_reference(nnl_identify_study *study, nnl_identify_settings sett
     }
 }
 
+static nnl_status write_generated(nnl_identify_study *study, nnl_error *err) {
+    for (size_t part = 0; part <= study->n_tests; part++) {
+        const nnl_records *records = study->parts[part].records;
+        for (size_t i = 0; i < records->n_sources; i++) {
+            FILE *file = NULL;
+            if (records->sources[i].inputs) {
+                NNL_TRY(nnl_folder_create(study->folder, records->sources[i].name, &file, err));
+                nnl_generated_write(&records->sources[i].table, file, study->arena);
+            }
+        }
+    }
+    return NNL_OK;
+}
+
 nnl_status nnl_identify_search(nnl_identify_study *study, const nnl_study_options *options,
                                nnl_progress progress, nnl_error *err) {
     nnl_identify_settings settings = study->plan.keys.settings;
@@ -131,6 +154,7 @@ nnl_status nnl_identify_search(nnl_identify_study *study, const nnl_study_option
     settings.progress = progress;
     NNL_TRY(nnl_publish_begin(options, &study->folder, study->arena, err));
     NNL_TRY(nnl_folder_create(study->folder, "model.json", &study->model_file, err));
+    NNL_TRY(options->no_traces ? NNL_OK : write_generated(study, err));
     NNL_TRY(nnl_identify(&settings, &study->data.samples, result, study->arena, err));
     result->model.input_units = study->data.input_units;
     result->model.output_units = study->data.output_units;

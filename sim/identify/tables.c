@@ -2,6 +2,7 @@
 #include "sim/identify/study.h"
 
 #include "core/text.h"
+#include "sim/identify/estimates.h"
 
 /* A fit near 100% keeps two digits of what it lacks. */
 static void add_fit_cell(nnl_sheet *sheet, nnl_accuracy accuracy, nnl_arena *arena) {
@@ -94,6 +95,7 @@ static void tabulate_residuals(nnl_identify_study *study) {
 
 void nnl_identify_tabulate(nnl_identify_study *study) {
     tabulate_scores(study);
+    nnl_estimates_tabulate(&study->result, &study->findings);
     tabulate_models(study);
     tabulate_residuals(study);
 }

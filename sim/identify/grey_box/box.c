@@ -138,7 +138,7 @@ nnl_status nnl_box_read(nnl_box_settings settings, const nnl_dynamic *log, nnl_b
     *box = (nnl_box){.settings = settings,
                      .sample_time = has_time ? log->sample_time : 1,
                      .tolerance = TOLERANCE,
-.allowance = ALLOWANCE,
+                     .allowance = ALLOWANCE,
                      .inputs = log->inputs,
                      .outputs = log->outputs};
     nnl_plant_keys keys;

@@ -8,7 +8,7 @@ enum { FIRST_HORIZON = 16, RUNGS_TO_START_ON = 3, RACE_STEPS = 20, FINAL_STEPS =
 #define MOST_GROWTH 4.0 /* the logarithm of what a run may multiply a change in its state by */
 #define RACE_TOLERANCE 1e-6
 #define RACE_ALLOWANCE 50.0 /* about eight steps of the solver for each row */
-#define CLEARLY_BETTER 0.3 /* in score */
+#define CLEARLY_BETTER 0.3  /* in score */
 
 static const struct {
     size_t starts, rows;
@@ -87,14 +87,17 @@ static nnl_status run_start(void *context, size_t index, nnl_arena *arena, nnl_e
     (void)err;
     nnl_lanes_fill(fit.box->outputs.count, 1, standing.variances);
     fit.unknowns = scatter(fit, index, standing.weights, arena);
-    const size_t first = (FIRST_HORIZON + 2 * fit.box->plant.layout.n_states)
-                         << 2 * (2 * index % RUNGS_TO_START_ON);
+    const size_t n = fit.box->plant.layout.n_states;
+    const size_t first = (FIRST_HORIZON + 2 * n) << 2 * (2 * index % RUNGS_TO_START_ON);
     standing.horizon = first < self->last_horizon ? first : self->last_horizon;
     while (standing.horizon > 0 && (index == 0 || !nnl_identification_is_interrupted(fit.task))) {
         nnl_arena *brief = nnl_arena_within(arena);
         nnl_stage *stage = nnl_stage_new(fit, self->records, &standing, self->rows, brief);
         if (!stage) {
-            break;
+            /* A guess may be so poor that only the shortest runs survive it. */
+            const bool may_shorten = self->standings[index].horizon == 0 && standing.horizon / 2 > n;
+            standing.horizon = may_shorten ? standing.horizon / 2 : 0;
+            continue;
         }
         nnl_stage_descend(stage, RACE_STEPS, 3e-3, 1);
         self->standings[index] = copy_of(fit, standing, arena);

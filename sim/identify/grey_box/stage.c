@@ -6,7 +6,7 @@
 
 enum { STATE_STEPS = 3, GROWTH_SAMPLES = 31, PATIENCE = 2, WEIGHING_ROUNDS = 4 };
 
-#define LONG_STEP 0.3 /* of a weight */
+#define LONG_STEP 0.3        /* of a weight */
 #define LEAST_VARIANCE 1e-14 /* what the solver leaves of exact data */
 
 static size_t n_states(const nnl_stage *self) {
