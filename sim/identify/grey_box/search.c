@@ -95,7 +95,8 @@ static nnl_status run_start(void *context, size_t index, nnl_arena *arena, nnl_e
         nnl_stage *stage = nnl_stage_new(fit, self->records, &standing, self->rows, brief);
         if (!stage) {
             /* A guess may be so poor that only the shortest runs survive it. */
-            const bool may_shorten = self->standings[index].horizon == 0 && standing.horizon / 2 > n;
+            const bool may_shorten =
+                self->standings[index].horizon == 0 && standing.horizon / 2 > n;
             standing.horizon = may_shorten ? standing.horizon / 2 : 0;
             continue;
         }
