@@ -57,6 +57,14 @@ static inline nnl_real nnl_dot(size_t n, const nnl_real *a, const nnl_real *b) {
     return sum;
 }
 
+/* The two arrays must not overlap. */
+static inline void nnl_add_scaled(size_t n, nnl_real factor, const nnl_real *from, nnl_real *to) {
+    NNL_SIMD
+    for (size_t i = 0; i < n; i++) {
+        to[i] += factor * from[i];
+    }
+}
+
 static inline bool nnl_all_finite(size_t n, const nnl_real *x) {
     for (size_t i = 0; i < n; i++) {
         if (!isfinite(x[i])) {

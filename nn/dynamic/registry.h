@@ -7,7 +7,7 @@
 /* clang-format off */
 #define NNL_DYNAMIC_TYPES(X) \
     X(neural) X(state_space) \
-    X(arx) \
+    X(arx) X(narx) X(narma_l2) X(recurrent) X(online) \
     /* end */
 /* clang-format on */
 

@@ -1,5 +1,7 @@
 #include "nn/dynamic/trial.h"
 
+#include "core/text.h"
+
 enum { MOST_JUDGED_ROWS = 20000, JUDGED_PIECE_ROWS = 10000, MOST_SHORT_RUN_ROWS = 2000 };
 
 #define USUAL_SHARE 0.25
@@ -81,4 +83,15 @@ void nnl_remark_unstable(nnl_identified *result, nnl_arena *arena) {
                           "unstable plant that was logged in closed loop; use it under feedback, "
                           "and judge it by its one-step fit",
                           arena);
+}
+
+void nnl_fall_back(const nnl_identified *linear, const char *reason, nnl_identified *result,
+                   nnl_arena *arena) {
+    result->model = linear->model;
+    result->folds = linear->folds;
+    result->n_folds = linear->n_folds;
+    nnl_identified_remark(result, nnl_format(arena, "%s, so the model is linear", reason), arena);
+    for (size_t i = 0; i < linear->n_remarks; i++) {
+        nnl_identified_remark(result, linear->remarks[i], arena);
+    }
 }

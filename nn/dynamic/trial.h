@@ -40,6 +40,10 @@ void nnl_trial_note(const nnl_trial *trial, const nnl_dynamic *model, nnl_identi
 
 void nnl_remark_unstable(nnl_identified *result, nnl_arena *arena);
 
+/* Makes the linear model the result, and says why. */
+void nnl_fall_back(const nnl_identified *linear, const char *reason, nnl_identified *result,
+                   nnl_arena *arena);
+
 /* One of three amounts, by the task's effort. */
 static inline size_t nnl_by_effort(const nnl_identification *task, size_t quick, size_t normal,
                                    size_t lengthy) {

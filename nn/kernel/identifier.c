@@ -55,13 +55,6 @@ const nnl_real *nnl_identifier_inputs(const nnl_identifier *self, const nnl_real
     return memory + nnl_identifier_size(self) - n_past_inputs(self);
 }
 
-static inline void add_scaled(size_t n, nnl_real factor, const nnl_real *from, nnl_real *to) {
-    NNL_SIMD
-    for (size_t i = 0; i < n; i++) {
-        to[i] += factor * from[i];
-    }
-}
-
 /* Adds to the covariance the change that scales all that the inputs do to one output, unless the
  * weights are that unsure already. */
 static void reopen_gain(const nnl_identifier *self, const parts *at, size_t output,
@@ -84,7 +77,7 @@ static void reopen_gain(const nnl_identifier *self, const parts *at, size_t outp
         doubt += block[b * (at->n + 1)];
     }
     for (size_t i = 0; doubt < size && i < net->level; i++) {
-        add_scaled(net->level, variance * change[i], change, block + i * at->n);
+        nnl_add_scaled(net->level, variance * change[i], change, block + i * at->n);
     }
 }
 
@@ -103,6 +96,19 @@ static void reopen(const nnl_identifier *self, const parts *at, size_t output, n
     }
 }
 
+/* The differences, their variances and their covariances must be 0. */
+static void rest_at(const nnl_identifier *self, const parts *at, const nnl_real *y) {
+    const nnl_rbf_narx *net = &self->net;
+    for (size_t i = 0; i < net->n_outputs; i++) {
+        nnl_real variance = 0.01;
+        at->unknowns[i * net->na] = y[i];
+        for (size_t j = i * net->na; j < (i + 1) * net->na; j++) {
+            at->covariance[j * (at->n + 1)] = variance;
+            variance *= self->pace * self->pace;
+        }
+    }
+}
+
 /* Leaves the past inputs as they are. */
 static void start(const nnl_identifier *self, const parts *at, const nnl_real *y) {
     const nnl_rbf_narx *net = &self->net;
@@ -112,24 +118,36 @@ static void start(const nnl_identifier *self, const parts *at, const nnl_real *y
         at->unknowns[i] = self->weights[i - net->n_states];
         at->covariance[i * (at->n + 1)] = spread * spread;
     }
+    rest_at(self, at, y);
     for (size_t i = 0; i < net->n_outputs; i++) {
-        nnl_real variance = 0.01;
-        at->unknowns[i * net->na] = y[i];
-        for (size_t j = i * net->na; j < (i + 1) * net->na; j++) {
-            at->covariance[j * (at->n + 1)] = variance;
-            variance *= self->pace * self->pace;
-        }
         reopen_gain(self, at, i, 0.1);
+    }
+}
+
+static void hold_inputs(const nnl_identifier *self, const parts *at, const nnl_real *u) {
+    for (size_t i = 0; i < n_past_inputs(self); i++) {
+        at->inputs[i] = u[i % self->net.n_inputs];
     }
 }
 
 void nnl_identifier_reset(const nnl_identifier *self, nnl_real *memory, const nnl_real *y,
                           const nnl_real *u) {
     const parts at = parts_of(self, memory);
-    for (size_t i = 0; i < n_past_inputs(self); i++) {
-        at.inputs[i] = u[i % self->net.n_inputs];
-    }
+    hold_inputs(self, &at, u);
     start(self, &at, y);
+}
+
+void nnl_identifier_resume(const nnl_identifier *self, nnl_real *memory, const nnl_real *y,
+                           const nnl_real *u) {
+    const parts at = parts_of(self, memory);
+    for (size_t j = 0; j < self->net.n_states; j++) {
+        at.unknowns[j] = 0;
+        for (size_t i = 0; i < at.n; i++) {
+            at.covariance[j * at.n + i] = at.covariance[i * at.n + j] = 0;
+        }
+    }
+    hold_inputs(self, &at, u);
+    rest_at(self, &at, y);
 }
 
 /* Judges an error against its expected variance. The misfit grows while errors are larger than
@@ -197,16 +215,16 @@ NNL_CLONED static void propagate(const nnl_rbf_narx *net, const parts *at) {
     memset(at->rows, 0, net->n_outputs * n * sizeof *at->rows);
     for (size_t i = 0; i < net->n_outputs; i++) {
         for (size_t j = 0; j < n_states; j++) {
-            add_scaled(n, at->slopes[i * n_slopes + j], covariance + j * n, at->rows + i * n);
+            nnl_add_scaled(n, at->slopes[i * n_slopes + j], covariance + j * n, at->rows + i * n);
         }
         for (size_t j = i * net->n_weights; j < (i + 1) * net->n_weights; j++) {
-            add_scaled(n, at->features[j], covariance + (n_states + j) * n, at->rows + i * n);
+            nnl_add_scaled(n, at->features[j], covariance + (n_states + j) * n, at->rows + i * n);
         }
     }
     for (size_t i = 0; i < net->n_outputs; i++) {
         const nnl_real *higher = at->rows + i * n;
         for (size_t j = (i + 1) * net->na; j-- > i * net->na;) {
-            add_scaled(n, 1, higher, covariance + j * n);
+            nnl_add_scaled(n, 1, higher, covariance + j * n);
             higher = covariance + j * n;
         }
     }

@@ -6,7 +6,8 @@
  * so idle data is safe. A surprise reopens the gain and the bias, and the rest a little.
  *
  * Each sample: nnl_identifier_observe with the outputs, then nnl_identifier_advance with the
- * inputs. `memory` is nnl_identifier_size() numbers, and starts with the differences D. */
+ * inputs. `memory` is nnl_identifier_size() numbers, and starts with the differences D and then
+ * each output's weights. */
 #ifndef NNL_NN_KERNEL_IDENTIFIER_H
 #define NNL_NN_KERNEL_IDENTIFIER_H
 
@@ -28,6 +29,10 @@ size_t nnl_identifier_size(const nnl_identifier *self);
 /* Starts near rest at these outputs, after these inputs. */
 void nnl_identifier_reset(const nnl_identifier *self, nnl_real *memory, const nnl_real *y,
                           const nnl_real *u);
+
+/* The same after a break in the signals, but keeps what it has learned. */
+void nnl_identifier_resume(const nnl_identifier *self, nnl_real *memory, const nnl_real *y,
+                           const nnl_real *u);
 
 /* Learns from the outputs, and writes each less its prediction. Starts afresh, rather than keep
  * an estimate that is not finite. */

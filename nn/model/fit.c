@@ -53,14 +53,10 @@ typedef struct {
     nnl_split split;
 } fitting;
 
-static bool has_slopes(const nnl_network *net) {
-    return net->type->differentiate && !net->is_flat;
-}
-
 static nnl_status check_trainer(const fitting *self, nnl_where at, nnl_error *err) {
     const nnl_network *net = &self->fit->model.network;
     const nnl_trainer_type *trainer = self->trainer;
-    if (trainer && trainer->needs_slopes && !has_slopes(net)) {
+    if (trainer && trainer->needs_slopes && !nnl_network_has_slopes(net)) {
         return NNL_FAIL(err, at,
                         "%s needs slopes, which this %s does not have; leave the trainer out, "
                         "or use genetic or swarm",
@@ -92,7 +88,7 @@ static nnl_status choose(fitting *self, nnl_arena *arena, nnl_error *err) {
     if (!trainer && net->type->learn) {
         return NNL_OK;
     }
-    const char *fitting_one = !has_slopes(net)                                  ? "swarm"
+    const char *fitting_one = !nnl_network_has_slopes(net)                      ? "swarm"
                               : net->n_trained > MOST_WEIGHTS_FOR_LM_BY_DEFAULT ? "lbfgs"
                                                                                 : "lm";
     trainer = trainer ? trainer : nnl_node_scalar(fitting_one, net->at, arena);

@@ -108,8 +108,8 @@ void nnl_multilayer_evaluate(const nnl_network *net, const double *weights, cons
     }
 }
 
-void nnl_multilayer_differentiate(const nnl_network *net, const double *weights, const double *x,
-                                  double *y, double *jacobian, double *work) {
+void nnl_multilayer_slopes(const nnl_network *net, const double *weights, const double *x,
+                           double *y, double *jacobian, double *input_slopes, double *work) {
     const size_t n_values = nnl_mlp_values(net->shape);
     double *deltas = work + n_values;
     double *picked = memset(deltas + n_values, 0, net->n_outputs * sizeof *work);
@@ -118,7 +118,15 @@ void nnl_multilayer_differentiate(const nnl_network *net, const double *weights,
         picked[i] = 1;
         nnl_mlp_backward(net->shape, weights, work, picked, deltas, jacobian + i * net->n_trained);
         picked[i] = 0;
+        if (input_slopes) {
+            memcpy(input_slopes + i * net->n_inputs, deltas, net->n_inputs * sizeof *deltas);
+        }
     }
+}
+
+void nnl_multilayer_differentiate(const nnl_network *net, const double *weights, const double *x,
+                                  double *y, double *jacobian, double *work) {
+    nnl_multilayer_slopes(net, weights, x, y, jacobian, NULL, work);
 }
 
 /* A unit whose slope is under a fiftieth of its best on nearly every row can no longer learn. */

@@ -22,6 +22,9 @@ void nnl_multilayer_evaluate(const nnl_network *net, const double *weights, cons
                              double *y, double *work);
 void nnl_multilayer_differentiate(const nnl_network *net, const double *weights, const double *x,
                                   double *y, double *jacobian, double *work);
+/* `input_slopes` may be NULL. */
+void nnl_multilayer_slopes(const nnl_network *net, const double *weights, const double *x,
+                           double *y, double *jacobian, double *input_slopes, double *work);
 
 /* Over a block of rows, by BLAS. */
 size_t nnl_multilayer_block_work(const nnl_mlp *mlp);
@@ -34,10 +37,10 @@ double nnl_multilayer_gradient(const nnl_network *net, const double *weights,
                                const nnl_dataset *data, nnl_stretch stretch, double *gradient,
                                double *work);
 
-/* Those five, as members of an nnl_network_type. */
+/* Those six, as members of an nnl_network_type. */
 #define NNL_MULTILAYER_FUNCTIONS                                                        \
     .evaluate = nnl_multilayer_evaluate, .differentiate = nnl_multilayer_differentiate, \
-    .evaluate_block = nnl_multilayer_evaluate_block,                                    \
+    .slopes = nnl_multilayer_slopes, .evaluate_block = nnl_multilayer_evaluate_block,   \
     .differentiate_block = nnl_multilayer_differentiate_block, .gradient = nnl_multilayer_gradient
 
 /* Leaves the inputs and every unit's outputs at the start of `work`, as [value * NNL_BLOCK_ROWS +

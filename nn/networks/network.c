@@ -43,6 +43,28 @@ void nnl_network_rest(const nnl_network *net, double *work) {
     memset(work, 0, net->state_size * sizeof *work);
 }
 
+void nnl_network_slopes(const nnl_network *net, const double *weights, const double *x, double *y,
+                        double *jacobian, double *input_slopes, double *work) {
+    if (net->type->slopes) {
+        net->type->slopes(net, weights, x, y, jacobian, input_slopes, work);
+        return;
+    }
+    const double step = 1e-5; /* about the cube root of rounding, for inputs of size 1 */
+    double *moved = memcpy(work + net->work_size, x, net->n_inputs * sizeof *x);
+    double *below = moved + net->n_inputs;
+    for (size_t i = 0; i < net->n_inputs; i++) {
+        moved[i] = x[i] - step;
+        net->type->evaluate(net, weights, moved, below, work);
+        moved[i] = x[i] + step;
+        net->type->evaluate(net, weights, moved, y, work);
+        moved[i] = x[i];
+        for (size_t o = 0; o < net->n_outputs; o++) {
+            input_slopes[o * net->n_inputs + i] = (y[o] - below[o]) / (2 * step);
+        }
+    }
+    net->type->differentiate(net, weights, x, y, jacobian, work);
+}
+
 void nnl_network_evaluate_block(const nnl_network *net, const double *weights, nnl_rows rows,
                                 double *y, double *work) {
     if (net->type->evaluate_block) {

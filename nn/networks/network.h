@@ -79,7 +79,9 @@ struct nnl_network_type {
     void (*differentiate)(const nnl_network *net, const double *weights, const double *x, double *y,
                           double *jacobian, double *work);
 
-    /* Optional, quicker ways to the same results. */
+    /* Optional, quicker ways to the same results. First, nnl_network_slopes(). */
+    void (*slopes)(const nnl_network *net, const double *weights, const double *x, double *y,
+                   double *jacobian, double *input_slopes, double *work);
     void (*evaluate_block)(const nnl_network *net, const double *weights, nnl_rows rows, double *y,
                            double *work);
     /* One output's slopes in each weight, straight after `evaluate_block` on the same rows. */
@@ -109,6 +111,15 @@ nnl_status nnl_network_lay_out(nnl_network *net, nnl_arena *arena, nnl_error *er
 double *nnl_network_work(const nnl_network *net, nnl_arena *arena);
 
 void nnl_network_rest(const nnl_network *net, double *work);
+
+static inline bool nnl_network_has_slopes(const nnl_network *net) {
+    return net->type->differentiate && !net->is_flat;
+}
+
+/* For a static network: as `differentiate`, and with dy[o]/dx[i] in input_slopes[o * n_inputs + i].
+ * Those are central differences, unless the type has `slopes`. */
+void nnl_network_slopes(const nnl_network *net, const double *weights, const double *x, double *y,
+                        double *jacobian, double *input_slopes, double *work);
 
 /* By `evaluate_block`, or else row by row. */
 void nnl_network_evaluate_block(const nnl_network *net, const double *weights, nnl_rows rows,

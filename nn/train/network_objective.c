@@ -218,7 +218,7 @@ static double each_row(void *engine, double *trained, unsigned long long seed, n
 
 nnl_objective nnl_network_objective(const nnl_network *net, const nnl_dataset *data, size_t threads,
                                     nnl_arena *arena) {
-    const bool has_slopes = net->type->differentiate && !net->is_flat;
+    const bool has_slopes = nnl_network_has_slopes(net);
     const problem self = {.net = net, .data = data, .arena = arena};
     const nnl_least_squares least_squares = {
         .size = net->n_trained,

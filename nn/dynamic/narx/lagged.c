@@ -69,7 +69,7 @@ size_t nnl_lags_reach(const nnl_lags *lags) {
     return reach;
 }
 
-static const char *orders_text(const size_t *orders, size_t count, nnl_arena *arena) {
+const char *nnl_orders_text(const size_t *orders, size_t count, nnl_arena *arena) {
     const char *list = NULL;
     bool differ = false;
     for (size_t j = 0; j < count; j++) {
@@ -82,8 +82,8 @@ static const char *orders_text(const size_t *orders, size_t count, nnl_arena *ar
 const char *nnl_lags_text(const nnl_lags *lags, nnl_arena *arena) {
     return lags->n_inputs == 0 ? nnl_format(arena, "na %zu", lags->na)
                                : nnl_format(arena, "na %zu, nb %s, nk %s", lags->na,
-                                            orders_text(lags->nb, lags->n_inputs, arena),
-                                            orders_text(lags->nk, lags->n_inputs, arena));
+                                            nnl_orders_text(lags->nb, lags->n_inputs, arena),
+                                            nnl_orders_text(lags->nk, lags->n_inputs, arena));
 }
 
 json_t *nnl_lags_save(const nnl_lags *lags) {

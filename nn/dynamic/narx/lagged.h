@@ -41,6 +41,9 @@ bool nnl_lags_equal(const nnl_lags *a, const nnl_lags *b);
 /* The longest lag. */
 size_t nnl_lags_reach(const nnl_lags *lags);
 
+/* "3", or "[3, 1]" if they differ. */
+const char *nnl_orders_text(const size_t *orders, size_t count, nnl_arena *arena);
+
 /* "na 2, nb 2, nk 1" */
 const char *nnl_lags_text(const nnl_lags *lags, nnl_arena *arena);
 

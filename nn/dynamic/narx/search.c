@@ -274,3 +274,14 @@ nnl_status nnl_arx_search(const nnl_identification *task, const nnl_orders *give
     finish(&self, choose(&self, &found->is_unstable), found);
     return NNL_OK;
 }
+
+const size_t *nnl_arx_dead_times(const nnl_arx_found *found, size_t index, nnl_arena *arena) {
+    const nnl_lags *own = found->identified.model.self;
+    const nnl_dead_times *times = &found->dead_times;
+    const size_t *const turns[] = {times->found, times->least, times->found, own->nk};
+    size_t *nk = NNL_COPY(arena, size_t, turns[index % NNL_COUNT(turns)], own->n_inputs);
+    for (size_t j = 0; j < own->n_inputs; j++) {
+        nk[j] = nk[j] == 0 && own->nk[j] > 0 ? 1 : nk[j];
+    }
+    return nk;
+}

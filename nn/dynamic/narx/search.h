@@ -15,4 +15,9 @@ typedef struct {
 nnl_status nnl_arx_search(const nnl_identification *task, const nnl_orders *given, bool has_offset,
                           nnl_arx_found *found, nnl_error *err);
 
+/* Each input's nk for the `index`th of several nonlinear starts. A linear model may bend its dead
+ * times to make up for what it lacks, so they take turns with those of the one-step fits, and none.
+ */
+const size_t *nnl_arx_dead_times(const nnl_arx_found *found, size_t index, nnl_arena *arena);
+
 #endif
