@@ -325,18 +325,13 @@ nnl_status nnl_generate_source(const nnl_node *node, size_t number, nnl_source *
 }
 
 void nnl_generated_write(const nnl_table *table, FILE *file, nnl_arena *arena) {
+    const char **headings = NNL_NEW(arena, const char *, table->n_columns);
+    double **columns = NNL_NEW(arena, double *, table->n_columns);
     for (size_t i = 0; i < table->n_columns; i++) {
         const nnl_column *column = &table->columns[i];
-        const char *heading =
+        headings[i] =
             column->unit ? nnl_format(arena, "%s [%s]", column->name, column->unit) : column->name;
-        nnl_write(file, "%s%s", i > 0 ? "," : "", nnl_text_cell(heading, arena));
+        columns[i] = column->values;
     }
-    for (size_t row = 0; row < table->n_rows; row++) {
-        for (size_t i = 0; i < table->n_columns; i++) {
-            char text[NNL_NUMBER_SIZE];
-            nnl_print_exact(text, table->columns[i].values[row]);
-            nnl_write(file, "%c%s", i > 0 ? ',' : '\n', text);
-        }
-    }
-    nnl_write(file, "\n");
+    nnl_csv_write(headings, columns, table->n_columns, table->n_rows, file, arena);
 }

@@ -85,7 +85,7 @@ static nnl_status pass_on_hidden(const nnl_type_info *type, const nnl_node *hidd
         return pass_on(type, "hidden", size, model, arena, err);
     }
     const nnl_node *network = nnl_node_get(*model, "network");
-    const char *usual = nnl_same_word(type->name, "recurrent") ? "elman" : "mlp";
+    const char *usual = nnl_same_word(type->name, "recurrent") ? "fully_recurrent" : "mlp";
     network =
         nnl_node_spelled_out(network ? network : nnl_node_scalar(usual, hidden->at, arena), arena);
     NNL_TRY(nnl_node_set(&network, "hidden", size, arena, err));

@@ -4,8 +4,6 @@
 #include "sim/identify/log.h"
 #include <math.h>
 
-#define SAMPLE_TIME_SLACK 0.01
-
 typedef struct {
     nnl_records *records;
     nnl_log *logs;
@@ -32,7 +30,8 @@ static nnl_status agree_on_sample_time(builder *self, const nnl_log *own, nnl_er
                                            *agreed, timing->origin));
         }
     }
-    const double slack = SAMPLE_TIME_SLACK * *agreed + timing->spacing.uncertainty * timing->unit;
+    const double slack =
+        NNL_SAMPLE_TIME_SLACK * *agreed + timing->spacing.uncertainty * timing->unit;
     if (fabs(timing->sample_time - *agreed) > slack) {
         return NNL_FAIL(
             err, NNL_IN_FILE(own->source->table.path),

@@ -5,6 +5,9 @@
 #include "nn/data/dataset.h"
 #include "sim/train/columns.h"
 
+/* The share by which sample times may differ. */
+#define NNL_SAMPLE_TIME_SLACK 0.01
+
 typedef struct {
     const nnl_node *inputs, *outputs, *time; /* columns; each may be NULL, and time "none" */
     double sample_time;                      /* NaN if it is not given */

@@ -119,7 +119,7 @@ void nnl_identify_write_json(nnl_identify_study *study) {
     json_t *tests = nnl_json_new_list(json, "tests");
     for (size_t i = 0; i < study->n_tests; i++) {
         json_t *test = nnl_json_new_item(tests);
-        nnl_json_set_text(test, "file", study->parts[i].label);
+        nnl_json_set_text(test, "file", study->parts[i].records->sources->name);
         add_scores(test, study, study->parts[i].scores);
     }
     json_t *verdicts = nnl_json_child(json, "verdicts");

@@ -64,6 +64,21 @@ static nnl_status read_data(nnl_identify_study *study, nnl_error *err) {
     return check_lengths(study, &study->data, err);
 }
 
+static const char *without_folders(const char *path) {
+    return strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
+}
+
+/* Only as much of the path as tells the tests apart. */
+static const char *label_of(const nnl_source *sources, size_t count, size_t index) {
+    const char *label = without_folders(sources[index].name);
+    for (size_t i = 0; i < count; i++) {
+        if (i != index && strcmp(label, without_folders(sources[i].name)) == 0) {
+            return sources[index].name;
+        }
+    }
+    return label;
+}
+
 static nnl_status read_tests(nnl_identify_study *study, nnl_error *err) {
     nnl_arena *arena = study->arena;
     const nnl_source *sources = NULL;
@@ -76,7 +91,7 @@ static nnl_status read_tests(nnl_identify_study *study, nnl_error *err) {
         NNL_TRY(check_lengths(study, &records[i], err));
         study->parts[i] = (nnl_identify_part){
             .key = i == 0 ? "test" : nnl_format(arena, "test%zu", i + 1),
-            .label = sources[i].name,
+            .label = label_of(sources, count, i),
             .records = &records[i],
         };
     }

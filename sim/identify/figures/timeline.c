@@ -11,7 +11,7 @@ typedef struct {
     const nnl_assessment *scores;
     const bool *is_scored;
     size_t first, end;
-    double time_step; /* or 0, to count rows from 1 */
+    const double *times; /* or NULL, to count rows from 1 */
     nnl_figure *figure;
 } timeline;
 
@@ -27,7 +27,7 @@ static double value_at(series self, size_t row) {
 }
 
 static double time_at(const timeline *self, size_t row) {
-    return self->time_step > 0 ? (double)row * self->time_step : (double)row + 1;
+    return self->times ? self->times[row] : (double)row + 1;
 }
 
 /* Each bucket of rows keeps its lowest and highest point, so that thinning loses no spike. */
@@ -71,8 +71,7 @@ static nnl_status add_series(const timeline *self, series values, nnl_curve curv
 
 static void begin_figure(timeline *self, const char *stem, const char *caption) {
     self->figure = nnl_figures_add(&self->study->figures, stem, caption,
-                                   self->time_step > 0 ? "time from the first row" : "row",
-                                   self->study->arena);
+                                   self->times ? "time (s)" : "row", self->study->arena);
     self->figure->x_range = (nnl_range){time_at(self, self->first), time_at(self, self->end - 1)};
 }
 
@@ -145,13 +144,14 @@ static nnl_status draw_errors(timeline *self, const char *stem, const char *capt
     return NNL_OK;
 }
 
-/* Rows stand for time only if nothing came between them. */
+/* Several files have no time in common. */
 static timeline timeline_of(nnl_identify_study *study, const nnl_identify_part *part) {
     const nnl_dataset *rows = &part->scores->rows;
-    const bool is_unbroken = part->records->samples.data.n_stretches == 1;
     bool *is_scored = NNL_NEW(study->arena, bool, rows->rows);
     timeline self = {study, part->scores, is_scored, .first = rows->rows};
-    self.time_step = is_unbroken && !isnan(study->data.sample_time) ? study->data.sample_time : 0;
+    if (part->records->n_sources == 1 && !isnan(study->data.sample_time)) {
+        self.times = part->records->times;
+    }
     for (size_t i = 0; i < rows->n_stretches; i++) {
         const nnl_stretch stretch = rows->stretches[i];
         const size_t end = stretch.first + stretch.count;
