@@ -186,7 +186,8 @@ Test(dynamic_battery, an_interruption_leaves_a_sound_model) {
 
 Test(dynamic_battery, an_unstable_plant_in_closed_loop_gets_a_model) {
     const nnl_samples samples = test_record(300, 1, 1, unstable_loop, 0.005, 1);
-    EACH_TYPE(type) {
+    const char *const types[] = {"arx", "narx", "narma_l2", "recurrent", "online"};
+    for (size_t type = 0; type < NNL_COUNT(types); type++) {
         const nnl_identified *result = test_identify(types[type], &samples);
         const nnl_dataset records = records_for(&result->model, &samples);
         const nnl_dataset runs = runs_of(&result->model, &records);
