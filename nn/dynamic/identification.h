@@ -45,6 +45,7 @@ struct nnl_identified {
     size_t n_remarks;
     nnl_estimate *estimates; /* of a grey box */
     size_t n_estimates;
+    bool is_unstable; /* rightly so: it was fitted on short runs, and a long one means nothing */
 };
 
 static inline bool nnl_identification_is_interrupted(const nnl_identification *task) {

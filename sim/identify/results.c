@@ -51,8 +51,9 @@ nnl_status nnl_identify_judge(const nnl_identify_study *study, nnl_findings *fin
     nnl_facts_add(&facts, NULL, "linear", model->is_linear, study->arena);
     nnl_facts_add(&facts, NULL, "states", (double)model->n_states, study->arena);
     nnl_facts_add(&facts, NULL, "weights", (double)model->n_weights, study->arena);
-    return nnl_require_judge(study->plan.keys.require, facts, n_diverged <= study->n_tests,
-                             findings, err);
+    return nnl_require_judge(study->plan.keys.require, facts,
+                             n_diverged <= study->n_tests || study->result.is_unstable, findings,
+                             err);
 }
 
 static void add_correlation(json_t *json, nnl_correlation_summary summary) {

@@ -193,8 +193,14 @@ void nnl_identify_find_verdicts(nnl_identify_study *study) {
             "The model learned from all of these rows, so their fit flatters it; give --test "
             "FILE.");
     }
-    const bool is_bounded = judge_fit(study);
-    if (is_bounded) {
+    const bool is_unstable = study->result.is_unstable;
+    if (is_unstable) {
+        SAY(study, "unstable",
+            "The plant is unstable, so no free run follows the data for long; judge the model by "
+            "its parameters and its one-step fit.");
+    }
+    const bool is_bounded = is_unstable || judge_fit(study);
+    if (is_bounded && !is_unstable) {
         judge_against_linear(study);
     }
     judge_range(study);

@@ -116,11 +116,10 @@ static nnl_status identify(const void *settings, const nnl_identification *task,
         return refuse_plant(box, err);
     }
     nnl_box_assess(stage, result, arena);
-    if (nnl_stage_is_cut_short(stage)) {
+    result->is_unstable = nnl_stage_is_cut_short(stage);
+    if (result->is_unstable) {
         nnl_identified_remark(result,
-                              nnl_format(arena,
-                                         "The plant is unstable, so it was fitted on runs of %zu "
-                                         "rows, and a longer free run leaves the data",
+                              nnl_format(arena, "The unstable plant was fitted on runs of %zu rows",
                                          stage->standing->horizon),
                               arena);
     }
