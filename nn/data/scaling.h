@@ -38,10 +38,14 @@ void nnl_scaling_apply(const nnl_scaling *self, const double *x, double *scaled)
 /* In place. Only a scaling without mixing needs no arena. */
 void nnl_scaling_undo(const nnl_scaling *self, double *values, nnl_arena *arena);
 
-/* Whether a value lies outside a column's range by more than held-back rows would: 5% of it. */
+/* Whether a value lies outside a training range by more than held-back rows would: 5% of it. */
+static inline bool nnl_is_beyond_training(nnl_range range, double value) {
+    const double margin = 0.05 * (range.high - range.low);
+    return value < range.low - margin || value > range.high + margin;
+}
+
 static inline bool nnl_scaling_is_outside(const nnl_scaling *self, size_t column, double value) {
-    const double margin = 0.05 * (self->highs[column] - self->lows[column]);
-    return value < self->lows[column] - margin || value > self->highs[column] + margin;
+    return nnl_is_beyond_training((nnl_range){self->lows[column], self->highs[column]}, value);
 }
 
 #endif

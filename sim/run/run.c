@@ -2,11 +2,10 @@
 
 #include "core/parallel.h"
 #include "core/text.h"
+#include "nn/data/scaling.h"
 #include "sim/report/json.h"
 #include "sim/require.h"
 #include <string.h>
-
-#define RANGE_SLACK 0.05 /* of an identified plant's training range, on each side */
 
 /* Without trials, only the names are right. */
 static nnl_facts facts_of(const nnl_scenario *scenario, const nnl_trial *trials, nnl_arena *arena) {
@@ -58,10 +57,7 @@ static void observe_row(void *context, const nnl_row_values *row) {
     const nnl_plant *plant = &trial->block[trial->lane].scenario->plant;
     nnl_recorder_add(&trial->recorder, row);
     for (size_t i = 0; plant->origin && i < plant->layout.n_signals + plant->layout.n_inputs; i++) {
-        const nnl_range range = plant->origin->ranges[i];
-        const double slack = RANGE_SLACK * (range.high - range.low);
-        trial->strays[i] +=
-            row->values[i] < range.low - slack || row->values[i] > range.high + slack;
+        trial->strays[i] += nnl_is_beyond_training(plant->origin->ranges[i], row->values[i]);
     }
 }
 
