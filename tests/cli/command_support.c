@@ -51,3 +51,15 @@ double printed_number(const command_result *result, const char *path) {
     cr_assert(json_is_number(json), "no number at %s", path);
     return json_number_value(json);
 }
+
+const char *printed_text(const command_result *result, const char *path) {
+    const char *text = json_string_value(printed(result, path));
+    cr_assert(text, "no text at %s", path);
+    return text;
+}
+
+void assert_refused(const char *words, const char *cause) {
+    const command_result result = nnloop(words);
+    cr_assert_eq(result.status, 2, "%s", words);
+    ASSERT_MENTIONS(result.err, cause);
+}

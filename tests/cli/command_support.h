@@ -21,5 +21,9 @@ json_t *printed(const command_result *result, const char *path);
 
 /* The test fails unless the command ran and this is a number. */
 double printed_number(const command_result *result, const char *path);
+const char *printed_text(const command_result *result, const char *path);
+
+/* The command exits with status 2, and its message mentions the cause. */
+void assert_refused(const char *words, const char *cause);
 
 #endif

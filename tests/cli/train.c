@@ -14,18 +14,6 @@ static void write_plane(const char *name, const char *header, double offset, dou
     test_file(name, text);
 }
 
-static const char *printed_text(const command_result *result, const char *path) {
-    const char *text = json_string_value(printed(result, path));
-    cr_assert(text, "no text at %s", path);
-    return text;
-}
-
-static void assert_refused(const char *words, const char *cause) {
-    const command_result result = nnloop(words);
-    cr_assert_eq(result.status, 2, "%s", words);
-    ASSERT_MENTIONS(result.err, cause);
-}
-
 Test(train, a_test_file_is_scored_in_the_units_of_the_data) {
     write_plane("d.csv", "u1,u2,y\n", 1, 0);
     write_plane("t.csv", "u1,u2,y\n", 1.5, 0);
