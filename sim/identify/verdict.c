@@ -8,6 +8,10 @@
 #define EXACT_FIT 99.999    /* what is left is rounding, whose structure means nothing */
 #define CLEARLY_LESS 0.9    /* of the linear model's error */
 #define CLEARLY_MORE 1.1
+#define WEAK_CORRELATION 0.1
+
+/* Noise and chance take a few outputs of any new record past the old extremes. */
+enum { ROWS_PER_STRAY_OUTPUT = 50 };
 
 #define SAY(study, code, ...)                                                         \
     (*NNL_PUSH((study)->arena, nnl_verdict, (study)->verdicts, (study)->n_verdicts) = \
@@ -88,8 +92,9 @@ static void judge_against_linear(nnl_identify_study *study) {
     const double ratio = error_ratio(study);
     if (study->linear == &study->result) {
         if (nnl_same_word(study->plan.type->name, "neural")) {
-            SAY(study, "no_better_than_linear",
-                "A network was no better than linear, so the model is linear.");
+            SAY(study, "no_better_than_linear", "%s, so the model is linear.",
+                study->end == NNL_SEARCH_FINISHED ? "A network was no better than linear"
+                                                  : "No network had done better by then");
         }
     } else if (ratio < CLEARLY_LESS) {
         SAY(study, "better_than_linear",
@@ -121,7 +126,7 @@ static const char *find_excess(const nnl_identify_study *study, bool of_inputs) 
             reach.low = values[row] < reach.low ? values[row] : reach.low;
             reach.high = values[row] > reach.high ? values[row] : reach.high;
         }
-        if (outside > most) {
+        if (outside > most && (of_inputs || outside > data->rows / ROWS_PER_STRAY_OUTPUT)) {
             most = outside;
             text = nnl_format(
                 study->arena, "in %s, %s spans %.4g to %.4g against %.4g to %.4g (%zu of %zu rows)",
@@ -150,7 +155,7 @@ typedef struct {
 } structure;
 
 static void keep_stronger(structure *kept, structure next) {
-    if (next.summary.is_significant && !(next.of.one_step.fit > EXACT_FIT) &&
+    if (next.summary.is_significant && !(next.of.free_run.fit > EXACT_FIT) &&
         fabs(next.summary.peak) > fabs(kept->summary.peak)) {
         *kept = next;
     }
@@ -170,14 +175,15 @@ static void judge_residuals(nnl_identify_study *study) {
     }
     if (cross.summary.is_significant) {
         SAY(study, "residuals_follow_input",
-            "The residuals hold structure: those of %s follow %s (correlation %.2f at lag %d, band "
-            "%.2g, on %s), so the model misses some of its effect.",
+            "The residuals hold structure: those of %s follow %s (correlation %.2g at lag %d, band "
+            "%.2g, on %s), so the model misses %s of its effect.",
             cross.of.output, model->input_names[cross.input], cross.summary.peak, cross.summary.lag,
-            cross.summary.band, cross.of.part);
+            cross.summary.band, cross.of.part,
+            fabs(cross.summary.peak) < WEAK_CORRELATION ? "a little" : "some");
     }
     if (own.summary.is_significant) {
         SAY(study, "residuals_not_white",
-            "The residuals of %s are not white (correlation %.2f at lag %d, band %.2g, on %s): "
+            "The residuals of %s are not white (correlation %.2g at lag %d, band %.2g, on %s): "
             "coloured noise, or dynamics that the model lacks.",
             own.of.output, own.summary.peak, own.summary.lag, own.summary.band, own.of.part);
     }

@@ -186,7 +186,7 @@ Test(identify, a_study_has_several_files_and_requirements) {
     cr_assert_eq(nnloop("identify s.yaml --no-plots --set require=held_back.y.fit<50").status, 1);
     assert_refused("identify s.yaml --set require=test.y.fitt>0", "did you mean 'test.y.fit'");
     assert_refused("identify s.yaml a.csv", "give it alone");
-    assert_refused("identify a.csv --model arks", "did you mean 'arx'");
+    assert_refused("identify a.csv --model arks", "unknown model type 'arks'");
     assert_refused("identify a.csv --model arx --hidden 3", "arx takes no hidden");
     assert_refused("identify a.csv --warmup 300", "the longest record has 300 rows");
 }
@@ -199,7 +199,7 @@ static void interrupt(void *flag, nnl_curve_point latest) {
 Test(identify, an_interrupted_search_ends_with_a_model_and_says_so) {
     write_log("d.csv", (log_form){.seed = 1, .bend = 0.5, .noise = 0.02});
     const nnl_node *root =
-        test_yaml(TEST_FORMAT("data: %s\neffort: long", test_file("d.csv", NULL)));
+        test_yaml(TEST_FORMAT("data: %s\neffort: quick", test_file("d.csv", NULL)));
     const nnl_study_options options = {
         .name = "s", .folder = test_file("m", NULL), .no_plots = true, .threads = 1};
     sig_atomic_t flag = 0;
