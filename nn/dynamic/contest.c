@@ -188,7 +188,7 @@ double nnl_contest_run(const nnl_contest *contest, const nnl_trainee *trainees, 
     const double error = field->error;
     if (isfinite(error)) {
         /* Where the steps see only some of the rows, more rows would add nothing. */
-        const bool gains = contest->trial.held_back.n_stretches > 0 &&
+        const bool gains = field->best_weights && contest->trial.held_back.n_stretches > 0 &&
                            nnl_dataset_scored_rows(&contest->trial.training) <
                                affordable_rows(task, field->trainee);
         result->model = gains ? refit(contest, field, passing) : field->best;

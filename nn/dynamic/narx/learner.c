@@ -9,9 +9,13 @@
 
 enum { ROWS = NNL_BLOCK_ROWS };
 
-static size_t count_weights(const nnl_narx_learner *self) {
-    const nnl_lags *lags = &self->start.narx.lags;
-    return self->start.network.n_trained + lags->n_outputs * lags->n_terms;
+static size_t count_weights(const nnl_narx_model *model) {
+    return model->network.n_trained + model->narx.lags.n_outputs * model->narx.lags.n_terms;
+}
+
+bool nnl_narx_is_trainable(const nnl_narx_model *model) {
+    return nnl_network_has_slopes(&model->network) &&
+           count_weights(model) <= NNL_MOST_RACING_WEIGHTS;
 }
 
 /* A model with arrays of its own, for `adopt`. */
@@ -189,7 +193,8 @@ static double add_jacobian(const void *object, const double *weights, const doub
 
 static nnl_objective objective_on(const void *learner, const nnl_dataset *pieces, size_t threads,
                                   nnl_arena *arena) {
-    const problem self = {learner, pieces, count_weights(learner)};
+    const problem self = {learner, pieces,
+                          count_weights(&((const nnl_narx_learner *)learner)->start)};
     const nnl_least_squares least_squares = {
         .size = self.size,
         .errors_per_row = pieces->n_targets,
@@ -205,7 +210,7 @@ static nnl_objective objective_on(const void *learner, const nnl_dataset *pieces
 
 nnl_trainee nnl_narx_trainee(const nnl_narx_learner *self, nnl_arena *arena) {
     const nnl_network *net = &self->start.network;
-    const size_t size = count_weights(self);
+    const size_t size = count_weights(&self->start);
     return (nnl_trainee){
         .self = self,
         .size = size,
@@ -213,7 +218,6 @@ nnl_trainee nnl_narx_trainee(const nnl_narx_learner *self, nnl_arena *arena) {
             memcpy(NNL_NEW(arena, double, size), net->weights, net->n_trained * sizeof(double)),
         .lead = nnl_lags_reach(&self->start.narx.lags),
         .model_at = model_at,
-        .objective_on =
-            nnl_network_has_slopes(net) && size <= NNL_MOST_RACING_WEIGHTS ? objective_on : NULL,
+        .objective_on = nnl_narx_is_trainable(&self->start) ? objective_on : NULL,
     };
 }

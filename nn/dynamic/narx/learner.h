@@ -18,7 +18,10 @@ typedef struct {
     const double *sizes;     /* s */
 } nnl_narx_learner;
 
-/* It keeps `self`. A network without slopes, or with too many weights, stays as it is. */
+/* Whether it can be trained on free runs: its network has slopes, and not too many weights. */
+bool nnl_narx_is_trainable(const nnl_narx_model *model);
+
+/* It keeps `self`. A model that cannot be trained stays as it is. */
 nnl_trainee nnl_narx_trainee(const nnl_narx_learner *self, nnl_arena *arena);
 
 #endif

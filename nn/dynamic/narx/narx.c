@@ -155,7 +155,7 @@ static void conclude(const search *self, double error, nnl_identified *result) {
         result->model = as_own_type(self, &linear->model);
         return;
     }
-    if (self->given->parallel && !self->trainees->objective_on) {
+    if (self->given->parallel && !nnl_narx_is_trainable(result->model.self)) {
         nnl_identified_remark(
             result,
             nnl_format(arena,

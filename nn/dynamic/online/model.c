@@ -1,7 +1,5 @@
 #include "nn/dynamic/online/model.h"
 
-#include "core/text.h"
-
 nnl_dynamic nnl_online_dynamic(const nnl_dynamic *blank, const nnl_online_model *self,
                                nnl_arena *arena) {
     nnl_dynamic model = *blank;
@@ -59,8 +57,7 @@ void nnl_online_step(const nnl_dynamic *model, const double *x, const double *u,
 }
 
 const char *nnl_online_describe(const nnl_dynamic *model, nnl_arena *arena) {
-    return nnl_format(arena, "%s, %zu weights", nnl_lags_text(model->self, arena),
-                      model->n_weights);
+    return nnl_lags_text(model->self, arena);
 }
 
 json_t *nnl_online_save(const nnl_dynamic *model) {

@@ -1,6 +1,5 @@
 /* The type online: nn_str's identifier, run over the records. The held-back rows choose its orders
  * and its trust in the data. */
-#include "core/text.h"
 #include "nn/dynamic/contest.h"
 #include "nn/dynamic/narx/search.h"
 #include "nn/dynamic/online/pass.h"
@@ -166,7 +165,9 @@ static nnl_status identify(const void *config, const nnl_identification *task,
         return NNL_FAIL(err, task->at, "online needs an input; name one, or use narx");
     }
     self.orders = orders_of(self.given, task->blank.n_inputs, task->arena);
-    NNL_TRY(nnl_arx_search(task, &self.orders, true, &self.linear, err));
+    nnl_arx_found linear;
+    NNL_TRY(nnl_arx_search(task, &self.orders, true, &linear, err));
+    self.linear = linear;
     self.contest = nnl_contest_new(task, &self.linear.identified, self.linear.is_unstable, 0);
     const nnl_lags least = lags_of(&self, 1);
     const double unknowns = (double)count_unknowns(&least);

@@ -106,8 +106,10 @@ static void propagate(const nnl_dynamic *model, const filter *at, double *work) 
             at->slopes[i * n + j] = (at->nudged[i] - at->joint[i]) / NUDGE;
         }
     }
-    for (size_t i = 0; i < at->size * n; i++) {
-        at->product[i] = nnl_dot(n, at->slopes + i / n * n, at->covariance + i % n * at->size);
+    for (size_t i = 0; i < at->size; i++) {
+        for (size_t j = 0; j < n; j++) {
+            at->product[i * n + j] = nnl_dot(n, at->slopes + i * n, at->covariance + j * at->size);
+        }
     }
     for (size_t i = 0; i < at->size; i++) {
         for (size_t j = 0; j <= i; j++) {
