@@ -160,12 +160,15 @@ static void remark_on_close(const assessment *self, nnl_matrix covariance) {
 }
 
 /* Coloured errors are worth fewer rows: so many times fewer as they raise the variance. The fit has
- * used some of those up, and the rest are the degrees of freedom of Student's t. */
+ * used some of those up, and the rest are the degrees of freedom of Student's t; a third of them
+ * count, as the autoregression is itself uncertain. Fitting many initial states takes the slow part
+ * out of even white errors, so they are never worth more than white ones. */
 static double half_width(const assessment *self, double variance, double variance_if_white) {
     const nnl_stage *stage = self->stage;
     const double errors = (double)(stage->rows * stage->fit.box->outputs.count);
     const double states = (double)(stage->n_segments * stage->fit.box->plant.layout.n_states);
-    const double worth = errors / fmax(1, variance / variance_if_white);
+    variance = fmax(variance, variance_if_white);
+    const double worth = errors * variance_if_white / variance;
     const double left = fmax(worth - (double)self->count - states, worth / 4);
     return gsl_cdf_tdist_Pinv(0.975, fmax(left / 3, 1)) * sqrt(variance * worth / left);
 }

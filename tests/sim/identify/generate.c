@@ -58,7 +58,7 @@ Test(generate, designs_independent_steps_from_the_plant) {
         steps += column(&log, 1)[k] != column(&log, 1)[k - 1];
     }
     ASSERT_NEAR((double)rows / (double)steps, (5 + 150) / 2.0, 15); /* 10 / 2 to 3 * 50 samples */
-    cr_assert_gt(rows, 20 * 50);
+    cr_assert_gt(rows, 1000);                                       /* 20 decays of 50 samples */
     ASSERT_NEAR(range_of(&log, 1).low, 0.2, 0.2);
     ASSERT_NEAR(range_of(&log, 2).high, -120, 20);
     ASSERT_NEAR(gsl_stats_correlation(column(&log, 1), 1, column(&log, 2), 1, rows), 0, 0.3);

@@ -9,8 +9,10 @@
 #define LAG(params) "{type: transfer_function, params: {" params "}, num: [K], den: [T, 1]}"
 #define GREY(plant, fit) "{type: grey_box, plant: " plant ", fit: " fit "}"
 
-static void assert_estimates(const nnl_identified *result, const double *wanted, double share) {
-    for (size_t j = 0; j < result->n_estimates; j++) {
+static void assert_estimates(const nnl_identified *result, const double *wanted, size_t count,
+                             double share) {
+    cr_assert_eq(result->n_estimates, count);
+    for (size_t j = 0; j < count; j++) {
         ASSERT_NEAR(result->estimates[j].value, wanted[j], share * fabs(wanted[j]));
     }
 }
@@ -31,8 +33,7 @@ Test(grey_box, recovers_parameters_from_guesses_tenfold_off) {
     const nnl_identified result =
         test_identified("{plant: " SPRING("m: 2, k: 8, c: 0.3") ", sample_time: 0.1, duration: 40}",
                         1, GREY(SPRING("m: 0.2, k: 80, c: 3"), "[m, k, c]"));
-    cr_assert_eq(result.n_estimates, 3);
-    assert_estimates(&result, (const double[]){2, 8, 0.3}, 1e-5);
+    assert_estimates(&result, (const double[]){2, 8, 0.3}, 3, 1e-5);
     cr_assert_eq(result.n_folds, 1);
 }
 
@@ -40,7 +41,7 @@ Test(grey_box, fits_a_dead_time_between_samples) {
     const nnl_identified result = test_identified(
         "{plant: " LAG("K: 2, T: 5") ", actuator: {delay: 3.4}, sample_time: 1, duration: 300}", 1,
         GREY(LAG("K: 1, T: 1"), "[K, T, delay]"));
-    assert_estimates(&result, (const double[]){2, 5, 3.4}, 1e-5);
+    assert_estimates(&result, (const double[]){2, 5, 3.4}, 3, 1e-5);
 }
 
 Test(grey_box, fits_an_unstable_plant_in_closed_loop) {
@@ -49,7 +50,7 @@ Test(grey_box, fits_an_unstable_plant_in_closed_loop) {
         " sample_time: 0.02, duration: 8, excitation: {type: prbs, hold: 0.1, amplitude: 3},"
         " sensor: {noise: 0.0002}}",
         1, GREY("{type: cartpole, params: {M: 3, L: 1}}", "[M, L]"));
-    assert_estimates(&result, (const double[]){1.4, 0.4}, 0.01);
+    assert_estimates(&result, (const double[]){1.4, 0.4}, 2, 0.01);
     ASSERT_MENTIONS(test_identified_remarks(&result), "unstable");
 }
 
@@ -62,7 +63,7 @@ Test(grey_box, trusts_the_quieter_output) {
                                     "sensor: {noise: {x: 0.3, z: 0.0001}}}",
                                     TEST_FORMAT(plant, 1.0)),
                         1, TEST_FORMAT(GREY("%s", "a"), TEST_FORMAT(plant, 3.0)));
-    assert_estimates(&result, (const double[]){1}, 1e-4);
+    assert_estimates(&result, (const double[]){1}, 1, 1e-4);
 }
 
 Test(grey_box, gives_each_record_its_own_state) {
@@ -76,7 +77,7 @@ Test(grey_box, gives_each_record_its_own_state) {
     const nnl_identify_settings settings =
         test_quick_settings(GREY(SPRING("m: 1, k: 8, c: 1"), "[m, c]"), 0.1);
     const nnl_identified result = *test_identify_with(&settings, &samples);
-    assert_estimates(&result, (const double[]){2, 0.3}, 1e-5);
+    assert_estimates(&result, (const double[]){2, 0.3}, 2, 1e-5);
 }
 
 Test(grey_box, names_what_the_data_cannot_tell_apart) {
