@@ -38,3 +38,11 @@ size_t nnl_dataset_scored_rows(const nnl_dataset *data) {
     }
     return rows;
 }
+
+size_t nnl_dataset_longest(const nnl_dataset *data) {
+    size_t longest = 0;
+    for (size_t i = 0; i < data->n_stretches; i++) {
+        longest = data->stretches[i].count > longest ? data->stretches[i].count : longest;
+    }
+    return longest;
+}

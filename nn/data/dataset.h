@@ -27,6 +27,9 @@ nnl_dataset nnl_dataset_rows(const nnl_dataset *data, size_t first, size_t count
 
 size_t nnl_dataset_scored_rows(const nnl_dataset *data);
 
+/* The rows of its longest stretch. */
+size_t nnl_dataset_longest(const nnl_dataset *data);
+
 static inline void nnl_dataset_input_row(const nnl_dataset *data, size_t row, double *x) {
     for (size_t i = 0; i < data->n_inputs; i++) {
         x[i] = data->inputs[i][row];

@@ -48,16 +48,8 @@ nnl_dataset nnl_dynamic_records(const nnl_dynamic *model, const nnl_dataset *dat
     return records;
 }
 
-static size_t longest_record(const nnl_dataset *data) {
-    size_t longest = 0;
-    for (size_t i = 0; i < data->n_stretches; i++) {
-        longest = data->stretches[i].count > longest ? data->stretches[i].count : longest;
-    }
-    return longest;
-}
-
 size_t nnl_identify_warmup(const nnl_identify_settings *settings, const nnl_dataset *data) {
-    const size_t by_length = longest_record(data) / ROWS_PER_WARMUP_ROW + 1;
+    const size_t by_length = nnl_dataset_longest(data) / ROWS_PER_WARMUP_ROW + 1;
     return !isnan(settings->warmup)   ? (size_t)settings->warmup
            : by_length < USUAL_WARMUP ? by_length
                                       : USUAL_WARMUP;
@@ -100,7 +92,7 @@ nnl_status nnl_identify(const nnl_identify_settings *settings, const nnl_samples
     if (task.records.n_stretches == 0) {
         return NNL_FAIL(err, settings->at,
                         "the longest record has %zu rows, and the warm-up takes %zu; shorten that",
-                        longest_record(&samples->data), task.blank.warmup);
+                        nnl_dataset_longest(&samples->data), task.blank.warmup);
     }
     *result = (nnl_identified){0};
     return ((const nnl_dynamic_type *)typed.type)->identify(typed.settings, &task, result, err);

@@ -25,14 +25,6 @@ typedef struct {
     nnl_box_standing *standings; /* with a horizon of 0 where no run succeeded */
 } race;
 
-static size_t longest_record(const nnl_dataset *records) {
-    size_t longest = 0;
-    for (size_t i = 0; i < records->n_stretches; i++) {
-        longest = records->stretches[i].count > longest ? records->stretches[i].count : longest;
-    }
-    return longest;
-}
-
 static nnl_box_standing copy_of(nnl_box_fit fit, nnl_box_standing standing, nnl_arena *arena) {
     standing.weights = NNL_COPY(arena, double, standing.weights, fit.unknowns.count);
     standing.variances = NNL_COPY(arena, double, standing.variances, fit.box->outputs.count);
@@ -146,7 +138,7 @@ nnl_status nnl_box_race(nnl_box_fit fit, const nnl_dataset *records, nnl_box_sta
     nnl_arena *arena = fit.task->arena;
     const size_t starts = efforts[fit.task->effort].starts;
     const size_t rows = efforts[fit.task->effort].rows;
-    const size_t longest = longest_record(records);
+    const size_t longest = nnl_dataset_longest(records);
     nnl_box rough = *fit.box;
     rough.tolerance = RACE_TOLERANCE;
     fit.box = &rough;
@@ -168,7 +160,7 @@ nnl_status nnl_box_race(nnl_box_fit fit, const nnl_dataset *records, nnl_box_sta
 
 nnl_stage *nnl_box_finish(nnl_box_fit fit, const nnl_dataset *records, nnl_box_standing standing) {
     nnl_arena *arena = fit.task->arena;
-    const size_t last = longest_record(records);
+    const size_t last = nnl_dataset_longest(records);
     nnl_stage *finished = NULL;
     const size_t shorter = standing.horizon;
     const size_t longer = next_horizon(&standing, 8, last);
@@ -195,5 +187,5 @@ nnl_stage *nnl_box_finish(nnl_box_fit fit, const nnl_dataset *records, nnl_box_s
 }
 
 bool nnl_stage_is_cut_short(const nnl_stage *stage) {
-    return stage->standing->horizon < longest_record(stage->records);
+    return stage->standing->horizon < nnl_dataset_longest(stage->records);
 }
