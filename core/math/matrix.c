@@ -65,6 +65,10 @@ nnl_matrix nnl_matrix_product(nnl_matrix a, nnl_matrix b, nnl_arena *arena) {
     return result;
 }
 
+nnl_matrix nnl_matrix_triple(nnl_matrix a, nnl_matrix b, nnl_matrix c, nnl_arena *arena) {
+    return nnl_matrix_product(nnl_matrix_product(a, b, arena), c, arena);
+}
+
 nnl_matrix nnl_matrix_block(nnl_matrix a, size_t row, size_t column, size_t rows, size_t columns,
                             nnl_arena *arena) {
     const nnl_matrix result = nnl_matrix_new(rows, columns, arena);

@@ -22,6 +22,7 @@ nnl_matrix nnl_matrix_scaled(double factor, nnl_matrix a, nnl_arena *arena);
 /* a + factor * b */
 nnl_matrix nnl_matrix_sum(nnl_matrix a, double factor, nnl_matrix b, nnl_arena *arena);
 nnl_matrix nnl_matrix_product(nnl_matrix a, nnl_matrix b, nnl_arena *arena);
+nnl_matrix nnl_matrix_triple(nnl_matrix a, nnl_matrix b, nnl_matrix c, nnl_arena *arena);
 
 nnl_matrix nnl_matrix_block(nnl_matrix a, size_t row, size_t column, size_t rows, size_t columns,
                             nnl_arena *arena);

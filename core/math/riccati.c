@@ -4,10 +4,6 @@
 
 enum { MOST_DOUBLINGS = 60 };
 
-static nnl_matrix triple(nnl_matrix a, nnl_matrix b, nnl_matrix c, nnl_arena *arena) {
-    return nnl_matrix_product(nnl_matrix_product(a, b, arena), c, arena);
-}
-
 /* P in P = A'P (I + G P)^-1 A + H, by doubling the horizon (Anderson 1978). With W = I + G H:
  *     H += A'H W^-1 A,   G += A W^-1 G A',   A = A W^-1 A.
  * A is the closed loop's transition over that horizon, so it dies away if the loop is stable. */
@@ -20,8 +16,9 @@ static nnl_matrix double_horizon(nnl_matrix a, nnl_matrix g, nnl_matrix h, nnl_a
         const nnl_matrix w = nnl_matrix_sum(identity, 1, nnl_matrix_product(g, h, arena), arena);
         const nnl_matrix wa = nnl_matrix_solve(w, a, arena);
         const nnl_matrix at = nnl_matrix_transpose(a, arena);
-        g = nnl_matrix_sum(g, 1, triple(a, nnl_matrix_solve(w, g, arena), at, arena), arena);
-        h = nnl_matrix_sum(h, 1, triple(at, h, wa, arena), arena);
+        g = nnl_matrix_sum(g, 1, nnl_matrix_triple(a, nnl_matrix_solve(w, g, arena), at, arena),
+                           arena);
+        h = nnl_matrix_sum(h, 1, nnl_matrix_triple(at, h, wa, arena), arena);
         a = nnl_matrix_product(a, wa, arena);
     }
     return nnl_matrix_scaled(NAN, h, arena);
@@ -31,8 +28,8 @@ nnl_matrix nnl_lqr_gain(nnl_matrix a, nnl_matrix b, nnl_matrix q, nnl_matrix r, 
     const nnl_matrix bt = nnl_matrix_transpose(b, arena);
     const nnl_matrix g = nnl_matrix_product(b, nnl_matrix_solve(r, bt, arena), arena);
     const nnl_matrix p = double_horizon(a, g, q, arena);
-    return nnl_matrix_solve(nnl_matrix_sum(r, 1, triple(bt, p, b, arena), arena),
-                            triple(bt, p, a, arena), arena);
+    return nnl_matrix_solve(nnl_matrix_sum(r, 1, nnl_matrix_triple(bt, p, b, arena), arena),
+                            nnl_matrix_triple(bt, p, a, arena), arena);
 }
 
 nnl_matrix nnl_lyapunov_discrete(nnl_matrix a, nnl_matrix q, nnl_arena *arena) {
@@ -48,6 +45,7 @@ nnl_matrix nnl_lyapunov_continuous(nnl_matrix a, nnl_matrix q, nnl_arena *arena)
     const nnl_matrix m = nnl_matrix_solve(nnl_matrix_sum(shift, -1, a, arena), identity, arena);
     return nnl_lyapunov_discrete(
         nnl_matrix_product(nnl_matrix_sum(shift, 1, a, arena), m, arena),
-        nnl_matrix_scaled(2 * s, triple(nnl_matrix_transpose(m, arena), q, m, arena), arena),
+        nnl_matrix_scaled(2 * s, nnl_matrix_triple(nnl_matrix_transpose(m, arena), q, m, arena),
+                          arena),
         arena);
 }

@@ -1,7 +1,11 @@
 #include "nn/dynamic/moments.h"
 
+#include "core/step/real.h"
 #include "nn/networks/network.h"
 #include "nn/train/gram.h"
+
+#define LEAST_RIDGE 1e-11 /* against variances of 1; exact data is collinear */
+#define PRIOR_PRECISION 20.0
 
 nnl_moments nnl_moments_of(const nnl_term *terms, size_t count, const nnl_dataset *records,
                            nnl_arena *arena) {
@@ -33,4 +37,24 @@ nnl_moments nnl_moments_of(const nnl_term *terms, size_t count, const nnl_datase
         }
     }
     return result;
+}
+
+nnl_matrix nnl_moments_regress(nnl_moments moments, size_t n_targets, double ridge,
+                               nnl_arena *arena) {
+    const size_t n = moments.products.rows - n_targets;
+    const nnl_matrix normal = nnl_matrix_sum(nnl_matrix_block(moments.products, 0, 0, n, n, arena),
+                                             ridge, nnl_matrix_identity(n, arena), arena);
+    const nnl_matrix cross = nnl_matrix_block(moments.products, 0, n, n, n_targets, arena);
+    return nnl_matrix_transpose(nnl_matrix_solve(normal, cross, arena), arena);
+}
+
+double nnl_moments_ridge(nnl_moments moments, size_t n_targets, nnl_arena *arena) {
+    const size_t n = moments.products.rows - n_targets;
+    const nnl_matrix fit = nnl_moments_regress(moments, n_targets, LEAST_RIDGE, arena);
+    double variance = 0;
+    for (size_t o = 0; o < n_targets; o++) {
+        const double *products = nnl_row(moments.products, n + o);
+        variance += (products[n + o] - nnl_dot(n, nnl_row(fit, o), products)) / (double)n_targets;
+    }
+    return nnl_max(PRIOR_PRECISION * variance / (double)(moments.rows - n), LEAST_RIDGE);
 }

@@ -20,4 +20,13 @@ typedef struct {
 nnl_moments nnl_moments_of(const nnl_term *terms, size_t count, const nnl_dataset *records,
                            nnl_arena *arena);
 
+/* The last `n_targets` terms on the others, with a row of coefficients for each. */
+nnl_matrix nnl_moments_regress(nnl_moments moments, size_t n_targets, double ridge,
+                               nnl_arena *arena);
+
+/* The ridge that a prior on those coefficients amounts to. A smooth input has collinear lags, which
+ * could otherwise stand in for each other with huge coefficients. There must be more rows than
+ * terms. */
+double nnl_moments_ridge(nnl_moments moments, size_t n_targets, nnl_arena *arena);
+
 #endif

@@ -84,10 +84,12 @@ nnl_search nnl_search_new(const nnl_identification *task, const nnl_search_setti
     nnl_search self = {.task = task, .given = given, .time_scale = time_scale_of(&task->records)};
     /* Segments overlap to fill a bundle, so a short record wants them well short of its length. */
     const double length = nnl_min(nnl_clamp(8 * self.time_scale, SHORTEST_SEGMENT, LONGEST_SEGMENT),
-                                  nnl_max(rows / 4, 100));
+                                  nnl_max(rows / 16, nnl_clamp(rows / 4, 100, SHORTEST_SEGMENT)));
+    self.most_whitening = 1 - 1 / nnl_max(self.time_scale, 10);
     self.length = given->horizon > 0 ? given->horizon : (size_t)length;
-    self.budget =
-        1 * efforts[task->effort] * 10 * sqrt(1 + rows * (double)task->records.n_targets / 12000);
+    self.budget = 1 * efforts[task->effort] * 12 *
+                  sqrt(nnl_max(1, length / SHORTEST_SEGMENT) *
+                       (1 + rows * (double)task->records.n_targets / 12000));
     self.whole.training = task->records;
     cut_course(&self, &self.whole);
     divide(&self);

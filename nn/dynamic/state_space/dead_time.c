@@ -24,7 +24,7 @@ static size_t first_useful_lag(const double *gains, size_t most) {
 }
 
 static size_t dead_time_of(nnl_moments moments, const nnl_dataset *records, size_t input,
-                           size_t most, nnl_arena *arena) {
+                           size_t most, double ridge, nnl_arena *arena) {
     const size_t size = moments.products.rows;
     const size_t n_outputs = records->n_targets;
     const size_t n_regressors = size - n_outputs;
@@ -40,7 +40,7 @@ static size_t dead_time_of(nnl_moments moments, const nnl_dataset *records, size
     for (size_t i = 0; i < size * size; i++) {
         factor.values[i] = nnl_row(moments.products, order[i / size])[order[i % size]];
     }
-    if (moments.rows <= size || !nnl_cholesky(size, factor.values, 1e-9, factor.values)) {
+    if (!nnl_cholesky(size, factor.values, ridge, factor.values)) {
         return 1;
     }
     double *gains = NNL_NEW(arena, double, lags);
@@ -73,9 +73,11 @@ size_t *nnl_find_dead_times(const nnl_dataset *records, size_t most, nnl_arena *
         terms[count++] = (nnl_term){records->targets[o], 0};
     }
     const nnl_moments moments = nnl_moments_of(terms, count, records, arena);
+    const bool has_room = moments.rows > count;
+    const double ridge = has_room ? nnl_moments_ridge(moments, records->n_targets, arena) : 0;
     size_t *lags = NNL_NEW(arena, size_t, records->n_inputs);
     for (size_t i = 0; i < records->n_inputs; i++) {
-        lags[i] = dead_time_of(moments, records, i, most, arena);
+        lags[i] = has_room ? dead_time_of(moments, records, i, most, ridge, arena) : 1;
     }
     return lags;
 }

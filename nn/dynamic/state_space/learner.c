@@ -70,7 +70,6 @@ nnl_learner nnl_learner_new(const nnl_linear *system, const size_t *delays, bool
                    .delays = delays},
         .settling = {-3, 0},
         .tracking = {0, -1},
-        .memory = 1,
         .loss = 1,
         .damping = 1e-2,
     };
@@ -111,39 +110,40 @@ void nnl_learner_assign(nnl_learner *to, const nnl_learner *from) {
     copy_estimator(to, from);
 }
 
-/* A new unit is gentle over the states' range, and bends somewhere within it. */
+/* A new unit bends somewhere within the states' range. */
 static void widen_map(nnl_map old, double *old_weights, nnl_map map, double *weights, size_t unread,
-                      nnl_rng *rng) {
+                      double steepness, nnl_rng *rng) {
     const nnl_matrix units = units_of(map, weights);
     nnl_matrix_place(readout_of(map, weights), 0, 0, readout_of(old, old_weights));
     nnl_matrix_place(units, 0, 0, units_of(old, old_weights));
     for (size_t j = old.n_units; j < map.n_units; j++) {
         for (size_t i = 0; i < map.n_in; i++) {
             nnl_row(units, i)[j] =
-                i == unread ? 0 : nnl_rng_gaussian(rng, 0.7 / sqrt((double)map.n_in));
+                i == unread ? 0 : nnl_rng_gaussian(rng, steepness / sqrt((double)map.n_in));
         }
         nnl_row(units, map.n_in)[j] = nnl_rng_uniform(rng, -1, 1);
     }
 }
 
-nnl_learner nnl_learner_widen(const nnl_learner *self, size_t state_units, size_t output_units,
-                              nnl_rng *rng, nnl_arena *arena) {
+nnl_learner nnl_learner_widen(const nnl_learner *self, nnl_new_units more, nnl_rng *rng,
+                              nnl_arena *arena) {
     const nnl_state_space *old = &self->member.net;
     nnl_learner wider = *self;
     nnl_state_space *net = &wider.member.net;
-    net->advance.n_units += state_units;
-    net->output.n_units += output_units;
+    net->advance.n_units += more.state_units;
+    net->output.n_units += more.output_units;
     furnish(&wider, arena);
     copy_estimator(&wider, self);
     widen_map(old->advance, self->weights, net->advance, wider.weights,
-              self->integrates ? net->advance.n_out - 1 : SIZE_MAX, rng);
+              self->integrates ? net->advance.n_out - 1 : SIZE_MAX, more.steepness, rng);
     widen_map(old->output, output_weights(self), net->output, output_weights(&wider), SIZE_MAX,
-              rng);
-    if (state_units + output_units > 0) {
-        wider.has_converged = false;
-        wider.damping = self->loss;
-    }
+              more.steepness, rng);
+    wider.damping = more.state_units + more.output_units > 0 ? self->loss : self->damping;
     return wider;
+}
+
+nnl_learner nnl_learner_copy(const nnl_learner *self, nnl_arena *arena) {
+    return nnl_learner_widen(self, (nnl_new_units){0}, NULL, arena);
 }
 
 nnl_matrix nnl_learner_dynamics(const nnl_learner *self, nnl_arena *arena) {

@@ -19,11 +19,14 @@ typedef struct {
     bool integrates; /* its last state only adds up, and moves no other */
     double penalty;  /* on the units' weights, for each independent error */
     double sparsity;
+    /* It takes up to this much of each error off the next one, as their correlation asks. That is
+     * the efficient way where they are a disturbance, and no fault of the model. */
+    double whitening;
 
     /* From its last survey: */
-    double *rates;  /* each state's RMS move in a sample */
-    double *errors; /* each output's mean square */
-    double memory;  /* of the errors, in samples */
+    double *rates;      /* each state's RMS move in a sample */
+    double *errors;     /* each output's mean square */
+    double correlation; /* of errors one step apart */
     nnl_noise_levels settling, tracking;
 
     double loss; /* infinite once it has failed */
@@ -36,9 +39,15 @@ typedef struct {
 nnl_learner nnl_learner_new(const nnl_linear *system, const size_t *delays, bool feedthrough,
                             nnl_arena *arena);
 
+typedef struct {
+    size_t state_units, output_units;
+    double steepness; /* a unit's usual slope, in a deviation of its inputs */
+} nnl_new_units;
+
 /* A copy with so many more units, which are random but add nothing to the results yet. */
-nnl_learner nnl_learner_widen(const nnl_learner *self, size_t state_units, size_t output_units,
-                              nnl_rng *rng, nnl_arena *arena);
+nnl_learner nnl_learner_widen(const nnl_learner *self, nnl_new_units more, nnl_rng *rng,
+                              nnl_arena *arena);
+nnl_learner nnl_learner_copy(const nnl_learner *self, nnl_arena *arena);
 
 /* Between two of one shape. */
 void nnl_learner_assign(nnl_learner *to, const nnl_learner *from);

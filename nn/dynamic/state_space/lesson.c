@@ -28,6 +28,10 @@ static classroom open_classroom(nnl_learner *learner, const nnl_segments *cut, s
     return self;
 }
 
+static double whitening_of(const nnl_learner *learner) {
+    return nnl_min(learner->correlation, learner->whitening);
+}
+
 /* The mean of a' a, over the rows. */
 static nnl_matrix mean_products(nnl_matrix a, nnl_arena *arena) {
     return nnl_matrix_scaled(1 / (double)a.rows,
@@ -70,9 +74,9 @@ static bool take_survey(const classroom *self, nnl_survey *survey, nnl_arena *ar
         learner->loss += survey->errors[o] / (double)member->net.output.n_out;
         learner->errors[o] = nnl_clamp(survey->errors[o], LEAST_ERROR, 1);
     }
-    learner->memory = survey->memory;
+    learner->correlation = survey->correlation;
     nnl_learner_set_noise(learner);
-    nnl_shooting_restart(self->shooting);
+    nnl_shooting_restart(self->shooting, whitening_of(learner));
     return true;
 }
 
@@ -169,6 +173,8 @@ static void descend(const classroom *self, const nnl_lesson *lesson, size_t step
     nnl_descent *descent = nnl_descent_new(settings, objective, self->unknowns, arena);
     const double size = (double)objective->size;
     double recent[STEPS_IN_ROUND];
+    const double a = whitening_of(learner);
+    learner->loss *= 1 + a * a - 2 * a * learner->correlation;
     for (size_t i = 0; i < steps && (i == 0 || !is_over(self, lesson)); i++) {
         const double rows = nnl_clamp((double)learner->rows, (double)lesson->cut->bundles[0].count,
                                       (double)objective->rows);
@@ -203,6 +209,10 @@ void nnl_learner_train(nnl_learner *self, nnl_lesson lesson, nnl_arena *arena) {
             descend(&room, &lesson, left < STEPS_IN_ROUND ? left : STEPS_IN_ROUND, brief);
         }
         nnl_arena_free(brief);
+    }
+    if (self->whitening > 0 && lesson.steps > 0) { /* for the loss of the errors themselves */
+        nnl_survey survey;
+        take_survey(&room, &survey, arena);
     }
     self->work += nnl_shooting_work(room.shooting);
 }

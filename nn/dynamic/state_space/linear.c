@@ -25,6 +25,7 @@ typedef struct {
     nnl_starts *starts; /* of each fold */
     nnl_entrants *bases;
     recipe best;
+    bool seems_to_integrate;
     double lesson_work;
     nnl_arena *arena;
 } state;
@@ -50,22 +51,20 @@ static void consider(state *self, recipe candidate) {
 
 static nnl_entrant *successor(const state *self, const nnl_course *course, const nnl_learner *from,
                               size_t steps) {
-    nnl_entrant *next =
-        nnl_entrant_new(course, nnl_learner_widen(from, 0, 0, NULL, self->arena), self->arena);
+    nnl_entrant *next = nnl_entrant_new(course, nnl_learner_copy(from, self->arena), self->arena);
     next->steps = steps;
     next->work = self->lesson_work * (double)steps / REFINING_STEPS;
     return next;
 }
 
-static bool is_near_integrator(const state *self, const nnl_learner *learner) {
-    const nnl_matrix poles =
-        nnl_matrix_eigenvalues(nnl_learner_dynamics(learner, self->arena), self->arena);
-    bool is_near = false;
+/* Whether a real pole's time constant, growing or decaying, is longer than this. */
+static bool has_pole_slower(const state *self, nnl_matrix a, double samples) {
+    const nnl_matrix poles = nnl_matrix_eigenvalues(a, self->arena);
+    bool is_slower = false;
     for (size_t i = 0; i < poles.rows; i++) {
-        is_near |= nnl_row(poles, i)[1] == 0 &&
-                   fabs(nnl_row(poles, i)[0] - 1) * (double)self->search->length < 1;
+        is_slower |= nnl_row(poles, i)[1] == 0 && fabs(nnl_row(poles, i)[0] - 1) * samples < 1;
     }
-    return is_near && self->search->given->horizon == 0;
+    return is_slower && self->search->given->horizon == 0;
 }
 
 static nnl_status try_guesses(state *self, size_t order, nnl_entrants *trials, nnl_error *err) {
@@ -92,6 +91,24 @@ static nnl_status try_guesses(state *self, size_t order, nnl_entrants *trials, n
     return nnl_search_teach(search, *trials, err);
 }
 
+static nnl_status try_variant(state *self, recipe from, bool integrates, bool whitens,
+                              nnl_error *err) {
+    const size_t n_folds = self->search->n_folds;
+    const recipe varied = new_recipe(self, NNL_NONE);
+    for (size_t i = 0; i < n_folds; i++) {
+        varied.by_fold[i] =
+            successor(self, from.by_fold[i]->course, &from.by_fold[i]->learner, REFINING_STEPS);
+        varied.by_fold[i]->learner.whitening = whitens ? self->search->most_whitening : 0;
+        if (integrates) {
+            nnl_learner_integrate(&varied.by_fold[i]->learner, self->arena);
+        }
+        nnl_entrants_add(&self->bases[i], varied.by_fold[i], self->arena);
+    }
+    NNL_TRY(nnl_search_teach(self->search, (nnl_entrants){varied.by_fold, n_folds}, err));
+    consider(self, varied);
+    return NNL_OK;
+}
+
 static nnl_status try_order(state *self, size_t order, nnl_error *err) {
     const size_t n_folds = self->search->n_folds;
     nnl_entrants trials = {0};
@@ -106,34 +123,28 @@ static nnl_status try_order(state *self, size_t order, nnl_error *err) {
         }
         nnl_entrants_add(&self->bases[i % n_folds], trials.items[i], self->arena);
     }
-    const recipe integrating = new_recipe(self, NNL_NONE);
-    bool may_integrate = false;
     for (size_t i = 0; i < n_folds; i++) {
         refined.by_fold[i]->steps = REFINING_STEPS;
         refined.by_fold[i]->work = self->lesson_work;
     }
     NNL_TRY(nnl_search_teach(self->search, (nnl_entrants){refined.by_fold, n_folds}, err));
     consider(self, refined);
+    bool may_integrate = self->seems_to_integrate;
+    bool may_whiten = false;
     for (size_t i = 0; i < n_folds; i++) {
-        may_integrate |= is_near_integrator(self, &refined.by_fold[i]->learner);
+        may_integrate |=
+            has_pole_slower(self, nnl_learner_dynamics(&refined.by_fold[i]->learner, self->arena),
+                            2 * self->search->time_scale);
+        may_whiten |= refined.by_fold[i]->learner.correlation > 0.5;
     }
-    for (size_t i = 0; may_integrate && i < n_folds; i++) {
-        const nnl_entrant *from = refined.by_fold[i];
-        integrating.by_fold[i] = successor(self, from->course, &from->learner, REFINING_STEPS);
-        nnl_learner_integrate(&integrating.by_fold[i]->learner, self->arena);
-        nnl_entrants_add(&self->bases[i], integrating.by_fold[i], self->arena);
-    }
-    if (may_integrate) {
-        NNL_TRY(nnl_search_teach(self->search, (nnl_entrants){integrating.by_fold, n_folds}, err));
-        consider(self, integrating);
-    }
-    return NNL_OK;
+    NNL_TRY(may_integrate ? try_variant(self, refined, true, may_whiten, err) : NNL_OK);
+    return may_whiten ? try_variant(self, refined, false, true, err) : NNL_OK;
 }
 
 /* Low orders are all tried, since a nonlinear plant may need states that no linear model gains by.
  */
 static nnl_status try_orders(state *self, nnl_error *err) {
-    static const size_t orders[] = {1, 2, 3, 4, 6, 8, 12, 16, 24};
+    static const size_t orders[] = {1, 2, 3, 4, 5, 6, 8, 12, 16, 24};
     const nnl_identification *task = self->search->task;
     const size_t n_outputs = task->records.n_targets;
     const size_t errors = nnl_dataset_scored_rows(&task->records) * n_outputs;
@@ -194,7 +205,16 @@ nnl_status nnl_search_linear(const nnl_search *search, nnl_entrants *bases, nnl_
     for (size_t i = 0; i < search->n_folds; i++) {
         self.starts[i] = nnl_starts_new(search, &search->folds[i], &self.timings, arena);
     }
+    self.seems_to_integrate =
+        has_pole_slower(&self, self.starts[0].balanced[0][NNL_ARX_LENGTHS - 1].a,
+                        (double)nnl_dataset_scored_rows(&search->task->records) / 4);
     NNL_TRY(try_orders(&self, err));
+    for (size_t i = 0; i < search->n_folds; i++) {
+        for (size_t j = 0; j < bases[i].count; j++) {
+            bases[i].items[j]->is_suspect =
+                self.seems_to_integrate && !bases[i].items[j]->best.integrates;
+        }
+    }
     nnl_entrant *final = NULL;
     NNL_TRY(refit(&self, &final, err));
     *result = (nnl_identified){.folds = NNL_NEW(arena, nnl_fold, search->n_folds),
@@ -219,7 +239,7 @@ static nnl_status identify(const void *settings, const nnl_identification *task,
 static const nnl_param params[] = {NNL_LINEAR_PARAMS, {0}};
 
 const nnl_dynamic_type nnl_dynamic_state_space = {
-    .info = {"state_space", "Linear state space, from a subspace method and the free-run error",
+    .info = {"state_space", "Linear state space, from a reduced ARX model and the free-run error",
              params, sizeof(nnl_search_settings)},
     .identify = identify,
     NNL_ENSEMBLE_FUNCTIONS,

@@ -21,16 +21,6 @@ static const nnl_param params[] = {
     {0},
 };
 
-/* The first few of a ranked field that are nearly as good as the best. */
-static nnl_entrants winners_of(nnl_entrants field, size_t most, double worst) {
-    size_t count = 0;
-    while (count < field.count && count < most && isfinite(field.items[count]->score) &&
-           field.items[count]->score <= worst * field.items[0]->score) {
-        count++;
-    }
-    return (nnl_entrants){field.items, count};
-}
-
 /* The winners were picked on the very rows that judge them, so they must win by more than chance:
  * a mean square over n independent errors varies by sqrt(2 / n). */
 static bool beats_linear(const nnl_search *search, const nnl_identified *neural,
@@ -42,15 +32,17 @@ static bool beats_linear(const nnl_search *search, const nnl_identified *neural,
         const nnl_dataset *rows =
             holds_back ? &search->folds[i].held_back : &search->whole.training;
         const double own = holds_back
-                               ? nnl_search_loss(search, &neural->folds[i].model, rows, arena)
+                               ? nnl_search_mark(search, &neural->folds[i].model, rows, arena).loss
                                : fields[i].items[0]->held_loss;
-        const double linear = nnl_search_loss(
-            search, holds_back ? &neural->linear->folds[i].model : &neural->linear->model, rows,
-            arena);
+        const double linear =
+            nnl_search_mark(search,
+                            holds_back ? &neural->linear->folds[i].model : &neural->linear->model,
+                            rows, arena)
+                .loss;
         gain += log((linear + 1e-10) / (own + 1e-10)) / (double)search->n_folds;
-        errors += (double)nnl_dataset_scored_rows(rows) / fields[i].items[0]->best.memory;
+        errors += fields[i].items[0]->independent;
     }
-    return gain > nnl_min(0.7, 0.02 + 2 * sqrt(2 / errors));
+    return gain > nnl_min(0.5, 0.005 + 16 / errors);
 }
 
 /* Each winner is judged on all rows as it is, and again after a lesson on them. */
@@ -58,8 +50,9 @@ static nnl_status refit(const nnl_search *search, nnl_entrants *winners, nnl_err
     nnl_arena *arena = search->task->arena;
     nnl_entrants all = {0};
     for (size_t i = 0; i < winners->count; i++) {
-        const nnl_learner copy = nnl_learner_widen(&winners->items[i]->best, 0, 0, NULL, arena);
+        const nnl_learner copy = nnl_learner_copy(&winners->items[i]->best, arena);
         nnl_entrants_add(&all, nnl_entrant_new(&search->whole, copy, arena), arena);
+        all.items[i]->is_suspect = winners->items[i]->is_suspect;
     }
     NNL_TRY(nnl_search_teach(search, all, err));
     for (size_t i = 0; i < all.count; i++) {
@@ -68,9 +61,11 @@ static nnl_status refit(const nnl_search *search, nnl_entrants *winners, nnl_err
         all.items[i]->learner.rows = search->whole.training.rows;
     }
     NNL_TRY(nnl_search_teach(search, all, err));
-    nnl_entrants_rank(all);
+    const double independent = nnl_entrants_rank(all);
     if (isfinite(all.items[0]->score) && !nnl_identification_is_interrupted(search->task)) {
-        *winners = winners_of(all, NNL_MOST_MEMBERS, 8);
+        *winners = (nnl_entrants){
+            all.items,
+            nnl_entrants_leaders(all, 1 * independent / (double)search->n_folds, NNL_MOST_MEMBERS)};
     }
     return NNL_OK;
 }
@@ -98,8 +93,7 @@ static nnl_status identify(const void *settings, const nnl_identification *task,
                                .n_folds = linear->n_folds};
     nnl_entrants winners = {0};
     for (size_t i = 0; i < search.n_folds; i++) {
-        const nnl_entrants own = winners_of(
-            fields[i], most < WINNERS_IN_FOLD ? most : (size_t)WINNERS_IN_FOLD, WORST_WINNER);
+        const nnl_entrants own = {fields[i].items, fields[i].count < most ? fields[i].count : most};
         if (own.count == 0) {
             return fall_back(linear, "no neural one that stays bounded was found", result, arena);
         }

@@ -31,7 +31,7 @@ static const nnl_entrant *draw_base(race *self, nnl_entrants bases) {
     double total = 0;
     for (size_t i = 0; i < bases.count && isfinite(bases.items[i]->score); i++) {
         const nnl_entrant *base = bases.items[i];
-        double chance = pow((bases.items[0]->score + 1e-12) / (base->score + 1e-12), 1.5);
+        double chance = pow((bases.items[0]->merit + 1e-12) / (base->merit + 1e-12), 1.5);
         for (size_t j = 0; j < i; j++) {
             const nnl_entrant *better = bases.items[j];
             chance /= order_of(better) == order_of(base) &&
@@ -61,12 +61,16 @@ static nnl_entrant *descendant(race *self, const nnl_entrant *parent, size_t uni
                                double output_share) {
     const size_t output_units =
         (size_t)(output_share * (double)units + nnl_rng_uniform(&self->rng, 0, 1));
-    nnl_entrant *child = nnl_entrant_new(parent->course,
-                                         nnl_learner_widen(&parent->best, units - output_units,
-                                                           output_units, &self->rng, self->arena),
-                                         self->arena);
+    nnl_entrant *child =
+        nnl_entrant_new(parent->course,
+                        nnl_learner_widen(&parent->best,
+                                          (nnl_new_units){units - output_units, output_units,
+                                                          draw_log(self, 0.5, 3)},
+                                          &self->rng, self->arena),
+                        self->arena);
     memcpy(child->curve, parent->curve, sizeof child->curve);
     child->n_points = parent->n_points;
+    child->is_suspect = parent->is_suspect;
     return child;
 }
 
@@ -75,10 +79,18 @@ static nnl_entrant *newcomer(race *self, const nnl_entrant *base) {
     const double most = nnl_clamp(room_for_units(base), 2, 16);
     const size_t units = given->hidden > 0
                              ? given->hidden
-                             : (size_t)lround(draw_log(self, nnl_min(4, most / 2), most));
-    nnl_entrant *entrant = descendant(self, base, units, draw_chance(self, 0.25) ? 0.6 : 0.2);
+                             : (size_t)lround(draw_log(self, nnl_min(3, most / 2), most));
+    nnl_entrant *entrant = descendant(self, base, units,
+                                      base->best.integrates     ? 0.05
+                                      : draw_chance(self, 0.25) ? 0.6
+                                                                : 0.2);
     entrant->learner.penalty = isnan(given->penalty) ? draw_log(self, 0.1, 100) : given->penalty;
     entrant->learner.sparsity = draw_chance(self, 0.5);
+    entrant->learner.whitening = draw_chance(self, base->best.integrates      ? 0.9
+                                                   : base->best.whitening > 0 ? 0.3
+                                                                              : 0)
+                                     ? self->search->most_whitening
+                                     : 0;
     entrant->learner.rows = 0;
     entrant->begins_briefly = draw_chance(self, self->search->time_scale > 64 ? 0.8 : 0.3);
     return entrant;
@@ -99,13 +111,26 @@ static nnl_entrant *variation(race *self, const nnl_entrant *parent) {
     return child;
 }
 
-static void thin_out(race *self, nnl_entrants *field, bool varies) {
-    const size_t size = field->count / 2 > FEWEST_IN_FIELD ? field->count / 2 : FEWEST_IN_FIELD;
-    const size_t n_children = varies ? (size + 2) / 3 : 0;
-    field->count = size < field->count ? size : field->count;
-    for (size_t i = 0; i < n_children && i < field->count / 2 && isfinite(field->items[i]->score);
-         i++) {
-        field->items[field->count - 1 - i] = variation(self, field->items[i]);
+/* Where the held-back rows can tell little, it is better to average many than to pick a few. */
+static size_t most_winners(const race *self, double independent) {
+    const double in_all = nnl_clamp(60 / sqrt(independent), 3, 20);
+    return (size_t)nnl_max(3, ceil(in_all / pow((double)self->search->n_folds, 0.75)));
+}
+
+/* The places of the worst go to variations of the best, or where that would only fit the held-back
+ * rows, to newcomers. */
+static void thin_out(race *self, nnl_entrants *field, nnl_entrants bases, bool renews) {
+    const double independent = nnl_entrants_rank(*field);
+    const size_t winners = most_winners(self, independent);
+    const size_t least = winners + (winners + 2) / 3;
+    const size_t size = field->count / 2 > least ? field->count / 2 : least;
+    const size_t most_kept = renews ? size - (size + 2) / 4 : size;
+    field->count = most_kept < field->count ? most_kept : field->count;
+    for (size_t i = 0, kept = field->count; renews && i < (size + 2) / 4 && i < kept; i++) {
+        const bool varies = isfinite(field->items[i]->score) && independent > 10;
+        nnl_entrant *next =
+            varies ? variation(self, field->items[i]) : newcomer(self, draw_base(self, bases));
+        nnl_entrants_add(field, next, self->arena);
     }
 }
 
@@ -151,7 +176,7 @@ nnl_status nnl_race(const nnl_search *search, const nnl_entrants *bases, double 
         nnl_entrants all = {0};
         for (size_t i = 0; i < search->n_folds; i++) {
             if (round > 0) {
-                thin_out(&self, &fields[i], round > 1);
+                thin_out(&self, &fields[i], bases[i], round > 1);
             }
             for (size_t j = 0; j < fields[i].count; j++) {
                 nnl_entrants_add(&all, fields[i].items[j], task->arena);
@@ -166,6 +191,11 @@ nnl_status nnl_race(const nnl_search *search, const nnl_entrants *bases, double 
             nnl_entrants_rank(fields[i]);
         }
         show(search, fields, round);
+    }
+    for (size_t i = 0; i < search->n_folds; i++) {
+        const double independent = nnl_entrants_rank(fields[i]);
+        fields[i].count =
+            nnl_entrants_leaders(fields[i], independent, most_winners(&self, independent));
     }
     return NNL_OK;
 }

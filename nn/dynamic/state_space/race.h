@@ -5,7 +5,8 @@
 
 #include "nn/dynamic/state_space/search.h"
 
-/* Each fold's `fields` start from its linear `bases`, and end ranked. They may be empty. */
+/* Each fold's `fields` start from its linear `bases`, and end as its winners, the best first. There
+ * may be none. */
 nnl_status nnl_race(const nnl_search *search, const nnl_entrants *bases, double budget,
                     nnl_entrants *fields, nnl_error *err);
 

@@ -3,6 +3,7 @@
 
 #include "core/parallel.h"
 #include "nn/dynamic/state_space/ensemble.h"
+#include "nn/dynamic/trial.h"
 
 enum { MOST_SETTLING_HORIZON = 1000 };
 
@@ -12,7 +13,7 @@ nnl_entrant *nnl_entrant_new(const nnl_course *course, nnl_learner learner, nnl_
     nnl_entrant *self = NNL_NEW(arena, nnl_entrant, 1);
     self->course = course;
     self->learner = learner;
-    self->best = nnl_learner_widen(&learner, 0, 0, NULL, arena);
+    self->best = nnl_learner_copy(&learner, arena);
     self->work = self->held_loss = self->score = INFINITY;
     return self;
 }
@@ -22,37 +23,64 @@ void nnl_entrants_add(nnl_entrants *self, nnl_entrant *entrant, nnl_arena *arena
 }
 
 /* By insertion, which keeps ties in their order. */
-void nnl_entrants_rank(nnl_entrants self) {
-    for (size_t i = 1; i < self.count; i++) {
+double nnl_entrants_rank(nnl_entrants self) {
+    double lowest = INFINITY;
+    double independent = 1;
+    for (size_t i = 0; i < self.count; i++) {
+        independent = self.items[i]->score < lowest ? self.items[i]->independent : independent;
+        lowest = nnl_min(self.items[i]->score, lowest);
+    }
+    for (size_t i = 0; i < self.count; i++) {
         nnl_entrant *moved = self.items[i];
+        const double size =
+            (double)nnl_state_space_size(&moved->best.member.net) * (moved->is_suspect ? 30 : 1);
+        moved->merit = moved->score * pow(1 + size / (5 * independent), 1);
         size_t place = i;
-        for (; place > 0 && self.items[place - 1]->score > moved->score; place--) {
+        for (; place > 0 && self.items[place - 1]->merit > moved->merit; place--) {
             self.items[place] = self.items[place - 1];
         }
         self.items[place] = moved;
     }
+    return independent;
 }
 
-double nnl_search_loss(const nnl_search *self, const nnl_dynamic *model, const nnl_dataset *rows,
-                       nnl_arena *arena) {
+/* The logarithm of a mean square over n independent errors varies by sqrt(2 / n). */
+size_t nnl_entrants_leaders(nnl_entrants self, double independent, size_t most) {
+    const double worst = exp(nnl_min(0.05 + 3 * sqrt(2 / independent), log(10)));
+    size_t count = 0;
+    while (count < self.count && count < most && isfinite(self.items[count]->score) &&
+           self.items[count]->merit <= worst * self.items[0]->merit) {
+        count++;
+    }
+    return count;
+}
+
+nnl_mark nnl_search_mark(const nnl_search *self, const nnl_dynamic *model, const nnl_dataset *rows,
+                         nnl_arena *arena) {
     const size_t horizon = self->given->horizon;
-    nnl_dataset pieces = *rows;
-    if (horizon > 0) {
-        nnl_stretch *stretches = NULL;
-        pieces.n_stretches = 0;
-        for (size_t i = 0; i < rows->n_stretches; i++) {
-            const nnl_stretch record = rows->stretches[i];
-            const size_t stride = horizon > record.unscored ? horizon : record.unscored;
-            for (size_t start = 0; start + record.unscored < record.count; start += stride) {
-                const size_t left = record.count - start;
-                const size_t count = record.unscored + horizon;
-                *NNL_PUSH(arena, nnl_stretch, stretches, pieces.n_stretches) = (nnl_stretch){
-                    record.first + start, count < left ? count : left, record.unscored};
+    const nnl_cutting cutting = {horizon > 0 ? horizon : SIZE_MAX / 2, 0, SIZE_MAX / 2};
+    const nnl_dataset pieces = nnl_records_cut(
+        rows, horizon > 0 ? (nnl_cutting){horizon, 0, 200 * horizon} : cutting, arena);
+    const nnl_dataset y = nnl_dataset_new(rows->rows, 0, rows->n_targets, arena);
+    double *work = nnl_dynamic_work(model, arena);
+    double squares = 0;
+    double changes = 0;
+    for (const nnl_stretch *piece = pieces.stretches; piece < pieces.stretches + pieces.n_stretches;
+         piece++) {
+        squares += nnl_dynamic_free_run(model, rows, *piece, y.targets, work);
+        for (size_t o = 0; o < rows->n_targets; o++) {
+            for (size_t k = piece->first + piece->unscored + 1; k < piece->first + piece->count;
+                 k++) {
+                const double change = y.targets[o][k] - rows->targets[o][k] -
+                                      (y.targets[o][k - 1] - rows->targets[o][k - 1]);
+                changes += change * change;
             }
         }
-        pieces.stretches = stretches;
     }
-    return nnl_dynamic_loss(model, &pieces, nnl_dynamic_work(model, arena));
+    /* As for a first-order process, n (1 - r) / (1 + r) of n errors are independent. */
+    const double count = (double)(nnl_dataset_scored_rows(&pieces) * rows->n_targets);
+    const double gap = squares > 0 && isfinite(squares) ? nnl_min(changes / (2 * squares), 1) : 1;
+    return (nnl_mark){squares / count, nnl_max(count * gap / (2 - gap), 1)};
 }
 
 static double radius_of(const nnl_learner *learner, nnl_arena *arena) {
@@ -77,8 +105,9 @@ static void judge(const nnl_search *self, nnl_entrant *entrant, nnl_arena *arena
     }
     const nnl_dynamic model = nnl_ensemble_model(self->task->blank, &learner->member, 1, arena);
     const bool holds_back = nnl_course_holds_back(course);
-    const double held_loss =
-        nnl_search_loss(self, &model, holds_back ? &course->held_back : &course->training, arena);
+    const nnl_mark mark =
+        nnl_search_mark(self, &model, holds_back ? &course->held_back : &course->training, arena);
+    const double held_loss = mark.loss;
     const double score = (learner->loss + held_loss) / 2;
     if (entrant->n_points < NNL_MOST_LESSONS) {
         entrant->curve[entrant->n_points++] = (nnl_curve_point){learner->steps, sqrt(learner->loss),
@@ -87,6 +116,7 @@ static void judge(const nnl_search *self, nnl_entrant *entrant, nnl_arena *arena
     if (score < entrant->score && is_sound(self, entrant, &model, arena)) {
         entrant->score = score;
         entrant->held_loss = held_loss;
+        entrant->independent = mark.independent;
         nnl_learner_assign(&entrant->best, learner);
     }
 }

@@ -29,8 +29,9 @@ typedef struct {
     size_t n_folds;
     nnl_course whole;
     double time_scale; /* the samples in which the slowest output forgets itself */
-    size_t length;     /* of a long segment */
-    double budget;     /* of work, for a neural search */
+    double most_whitening;
+    size_t length; /* of a long segment */
+    double budget; /* of work, for a neural search */
 } nnl_search;
 
 nnl_search nnl_search_new(const nnl_identification *task, const nnl_search_settings *given);
@@ -52,7 +53,12 @@ typedef struct {
 
     nnl_learner best; /* as it was at its lowest score */
     double held_loss;
-    double score; /* of the training and held-back rows alike; infinite if it misbehaves */
+    double independent; /* how many of its held-back errors are */
+    double score;       /* of the training and held-back rows alike; infinite if it misbehaves */
+    /* It has a free pole where the records cannot tell that from an integrator. A model can then
+     * use the integral as a clock, and replay a repeating experiment. */
+    bool is_suspect;
+    double merit; /* its score, with the handicap for its size */
     nnl_curve_point curve[NNL_MOST_LESSONS];
     size_t n_points;
 } nnl_entrant;
@@ -67,8 +73,12 @@ typedef struct {
 
 void nnl_entrants_add(nnl_entrants *self, nnl_entrant *entrant, nnl_arena *arena);
 
-/* The lowest score first. */
-void nnl_entrants_rank(nnl_entrants self);
+/* The best first. Returns how many independent errors the lowest score rests on: the fewer, the
+ * more a small model is preferred. */
+double nnl_entrants_rank(nnl_entrants self);
+
+/* How many of a ranked field cannot be told from the first, up to `most`. */
+size_t nnl_entrants_leaders(nnl_entrants self, double independent, size_t most);
 
 /* Gives each its lesson, and judges it. */
 nnl_status nnl_search_teach(const nnl_search *self, nnl_entrants entrants, nnl_error *err);
@@ -77,8 +87,12 @@ nnl_status nnl_search_teach(const nnl_search *self, nnl_entrants entrants, nnl_e
 nnl_status nnl_search_assemble(const nnl_search *self, nnl_entrants entrants, nnl_dynamic *model,
                                nnl_error *err);
 
-/* The model's mean squared free-run error on these rows. */
-double nnl_search_loss(const nnl_search *self, const nnl_dynamic *model, const nnl_dataset *rows,
-                       nnl_arena *arena);
+typedef struct {
+    double loss;        /* the mean squared free-run error */
+    double independent; /* how many of those errors are */
+} nnl_mark;
+
+nnl_mark nnl_search_mark(const nnl_search *self, const nnl_dynamic *model, const nnl_dataset *rows,
+                         nnl_arena *arena);
 
 #endif

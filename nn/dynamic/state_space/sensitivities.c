@@ -20,6 +20,7 @@ struct nnl_sensitivities {
     route *routes;
     size_t n_groups;
     nnl_pack *states; /* [group][state][weight of the group] */
+    nnl_pack *before; /* [group][output][weight of the group], one step ago */
     nnl_pack *slopes; /* [step][state, then output][state] */
     nnl_pack *blocks; /* [output][weight][step] */
     nnl_pack *scratch;
@@ -53,6 +54,7 @@ nnl_sensitivities *nnl_sensitivities_new(const nnl_state_space *net, nnl_arena *
         .routes = NNL_NEW(arena, route, n_groups * GROUP),
         .n_groups = n_groups,
         .states = NNL_NEW(arena, nnl_pack, n_groups * n * GROUP),
+        .before = NNL_NEW(arena, nnl_pack, n_groups * n_outputs * GROUP),
         .slopes = NNL_NEW(arena, nnl_pack, STEPS * (n + n_outputs) * n),
         .blocks = NNL_NEW(arena, nnl_pack, n_outputs * n_groups * GROUP * STEPS),
         .scratch = NNL_NEW(arena, nnl_pack, (n + n_outputs) * GROUP + nnl_frame_size(net)),
@@ -140,6 +142,7 @@ NNL_CLONED static void run_group(const nnl_sensitivities *self, const nnl_tape *
     const size_t n_outputs = net->output.n_out;
     const route *routes = self->routes + group * GROUP;
     nnl_pack *now = self->states + group * n * GROUP;
+    nnl_pack *before = self->before + group * n_outputs * GROUP;
     nnl_pack *next = self->scratch;
     nnl_pack *outputs = next + n * GROUP;
     for (size_t t = 0; t < steps; t++) {
@@ -158,7 +161,9 @@ NNL_CLONED static void run_group(const nnl_sensitivities *self, const nnl_tape *
                 nnl_pack *to = &self->blocks[(o * self->n_groups * GROUP + weight) * STEPS + t];
                 NNL_EACH_SEGMENT(l) {
                     to->lane[l] = scales[weight] * frame[nnl_frame_weight(net)].lane[l] *
-                                  outputs[o * GROUP + p].lane[l];
+                                  (outputs[o * GROUP + p].lane[l] -
+                                   tape->whitening * before[o * GROUP + p].lane[l]);
+                    before[o * GROUP + p].lane[l] = outputs[o * GROUP + p].lane[l];
                 }
             }
         }
@@ -175,6 +180,7 @@ NNL_CLONED void nnl_sensitivities_add(const nnl_sensitivities *self, const nnl_t
     const size_t n = net->advance.n_out;
     const size_t n_outputs = net->output.n_out;
     memset(self->states, 0, self->n_groups * n * GROUP * sizeof *self->states);
+    memset(self->before, 0, self->n_groups * n_outputs * GROUP * sizeof *self->before);
     for (size_t first = 0; first < tape->steps; first += STEPS) {
         const size_t steps = tape->steps - first < STEPS ? tape->steps - first : STEPS;
         for (size_t t = 0; t < steps; t++) {

@@ -22,6 +22,7 @@ struct nnl_shooting {
     const nnl_member *member;
     const double *base, *scales;
     const nnl_segments *cut;
+    double whitening;
     bundle *bundles;
     nnl_objective objective;
     /* Seconds for one step of a bundle, and for one row of the filter. */
@@ -90,6 +91,7 @@ static double record(const nnl_shooting *self, const double *unknowns, size_t in
         own->weights[j] = self->base[j] + self->scales[j] * unknowns[j];
     }
     own->tape.net.weights = own->weights;
+    own->tape.whitening = self->whitening;
     bundle *taken = take_up(self, index, own);
     /* Frames are kept only for a pass backwards, which costs as much again. */
     taken->work += (keeps_frames ? 2 : 1) * self->run_cost * (double)own->tape.steps;
@@ -180,7 +182,8 @@ const nnl_objective *nnl_shooting_objective(const nnl_shooting *self) {
     return &self->objective;
 }
 
-void nnl_shooting_restart(nnl_shooting *self) {
+void nnl_shooting_restart(nnl_shooting *self, double whitening) {
+    self->whitening = whitening;
     for (size_t i = 0; i < self->cut->n_bundles; i++) {
         self->bundles[i].is_fresh = false;
     }
@@ -246,8 +249,6 @@ nnl_survey nnl_shooting_survey(nnl_shooting *self, nnl_arena *arena) {
     for (size_t o = 0; o < n_outputs; o++) {
         survey.errors[o] /= rows;
     }
-    /* As for a first-order process. */
-    const double correlation = squares > 0 ? nnl_clamp(products / squares, 0, 0.9999) : 0;
-    survey.memory = (1 + correlation) / (1 - correlation);
+    survey.correlation = squares > 0 ? nnl_clamp(products / squares, 0, 0.9999) : 0;
     return survey;
 }

@@ -19,8 +19,9 @@ nnl_shooting *nnl_shooting_new(const nnl_member *member, const double *base, con
 const nnl_objective *nnl_shooting_objective(const nnl_shooting *self);
 
 /* The segments' first states and warm-up gains come from the member as it is when they are first
- * needed, and then stay. This has them found anew; the member must not change meanwhile. */
-void nnl_shooting_restart(nnl_shooting *self);
+ * needed, and then stay. This has them found anew; the member must not change meanwhile. From
+ * now on, what counts is e(k) - whitening e(k-1). */
+void nnl_shooting_restart(nnl_shooting *self, double whitening);
 
 /* The arithmetic so far, roughly in seconds of one fast core. It depends on no clock. */
 double nnl_shooting_work(const nnl_shooting *self);
@@ -32,7 +33,7 @@ double nnl_shooting_step_work(const nnl_member *member, const nnl_segments *cut)
 typedef struct {
     nnl_matrix states, moves; /* a row x, and a row x+ - x, for a sample of the scored steps */
     double *errors;           /* each output's mean square */
-    double memory;            /* the errors' integrated autocorrelation, in samples */
+    double correlation;       /* of errors one step apart; from 0 to nearly 1 */
 } nnl_survey;
 
 nnl_survey nnl_shooting_survey(nnl_shooting *self, nnl_arena *arena);

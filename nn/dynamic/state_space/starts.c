@@ -1,9 +1,10 @@
 #include "nn/dynamic/state_space/starts.h"
 
 #include "core/math/gaussian.h"
+#include "nn/dynamic/state_space/balanced.h"
 #include "nn/dynamic/state_space/dead_time.h"
 
-enum { MOST_FOUND_DELAY = 200, MOST_TERMS = 400, ROWS_PER_TERM = 6 };
+enum { MOST_FOUND_DELAY = 200, MOST_LAGS = 30, MOST_TERMS = 400, ROWS_PER_TERM = 6 };
 
 #define LINEAR_PENALTY 1.0
 
@@ -73,23 +74,24 @@ nnl_starts nnl_starts_new(const nnl_search *search, const nnl_course *course,
     const double width = (double)(records->n_inputs + records->n_targets);
     const double terms =
         nnl_min(MOST_TERMS / 2.0, (double)nnl_dataset_scored_rows(records) / ROWS_PER_TERM);
-    const double least =
-        nnl_max(2, ceil((double)(search->given->order + 1) / (double)records->n_targets));
-    const double longest = nnl_min(nnl_min(30, usual_length(records) / 6), terms / width / 1.5);
-    const double horizons[NNL_HORIZONS] = {nnl_max(least, nnl_min(8, longest / 2)),
-                                           nnl_max(least + 1, longest)};
+    const double least = ceil((double)search->given->order / (double)records->n_targets);
+    const double longest =
+        nnl_min(nnl_min(MOST_LAGS, usual_length(records) / 6), terms / width / 2);
+    const double lags[NNL_ARX_LENGTHS] = {nnl_max(nnl_max(least, 1), nnl_min(6, longest / 2)),
+                                          nnl_max(nnl_max(least, 2), longest)};
     nnl_starts self = {.search = search, .course = course, .timings = timings};
     for (size_t i = 0; i < timings->count; i++) {
-        for (size_t h = 0; h < NNL_HORIZONS; h++) {
-            self.subspaces[i][h] =
-                nnl_subspace_of(records, timings->delays[i], (size_t)horizons[h], arena);
+        for (size_t j = 0; j < NNL_ARX_LENGTHS; j++) {
+            const nnl_long_arx form = {(size_t)lags[j], timings->delays[i], timings->feedthrough,
+                                       (double)search->length};
+            self.balanced[i][j] = nnl_balanced_model(records, form, arena);
         }
     }
     return self;
 }
 
 /* Lags in series, from the outputs' own pace down, with random ways in and out. It does not mind
- * noise or oversampling, which blind a subspace of a few samples. */
+ * noise or oversampling, which mislead a regression over a few samples. */
 static nnl_linear chain_of_lags(const nnl_search *search, size_t order, nnl_rng rng,
                                 nnl_arena *arena) {
     const nnl_dataset *records = &search->task->records;
@@ -116,14 +118,14 @@ static nnl_linear chain_of_lags(const nnl_search *search, size_t order, nnl_rng 
 nnl_entrant *nnl_start_entrant(const nnl_starts *self, size_t which, size_t order,
                                nnl_arena *arena) {
     const nnl_search *search = self->search;
-    const size_t timing = which / (NNL_HORIZONS + 1);
-    const size_t kind = which % (NNL_HORIZONS + 1);
-    const nnl_subspace *subspace = kind < NNL_HORIZONS ? &self->subspaces[timing][kind] : NULL;
+    const size_t timing = which / (NNL_ARX_LENGTHS + 1);
+    const size_t kind = which % (NNL_ARX_LENGTHS + 1);
+    const nnl_linear *balanced = kind < NNL_ARX_LENGTHS ? &self->balanced[timing][kind] : NULL;
     nnl_arena *brief = nnl_arena_within(arena);
     const nnl_rng rng = nnl_rng_branch(nnl_rng_branch((nnl_rng){search->task->seed}, which), order);
     nnl_linear system = chain_of_lags(search, order, rng, brief);
-    if (subspace && order <= subspace->states.rows) {
-        const nnl_linear found = nnl_subspace_model(subspace, order, brief);
+    if (balanced && order <= balanced->a.rows) {
+        const nnl_linear found = nnl_balanced_truncate(balanced, order, brief);
         const double radius = nnl_matrix_radius(found.a, brief);
         const double most = search->given->horizon > 0 ? INFINITY : 1 - 1e-9;
         if (radius > 0 && nnl_matrix_is_finite(found.b) && nnl_matrix_is_finite(found.c)) {

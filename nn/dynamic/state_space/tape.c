@@ -8,8 +8,9 @@ nnl_tape nnl_tape_new(const nnl_member *member, const nnl_segments *cut, nnl_are
         .cut = cut,
         .frames = NNL_NEW(arena, nnl_pack, cut->longest * nnl_frame_size(net)),
         .errors = NNL_NEW(arena, nnl_pack, cut->longest * net->output.n_out),
-        .scratch = NNL_NEW(arena, nnl_pack,
-                           nnl_state_space_size(net) + 2 * nnl_frame_size(net) + net->output.n_out),
+        .scratch =
+            NNL_NEW(arena, nnl_pack,
+                    nnl_state_space_size(net) + 2 * nnl_frame_size(net) + 3 * net->output.n_out),
     };
 }
 
@@ -75,7 +76,9 @@ NNL_CLONED double nnl_tape_record(const nnl_tape *self, bool keeps_frames, bool 
     nnl_pack *x = self->scratch;
     nnl_pack *y = x + n;
     nnl_pack *errors = y + n_outputs;
+    nnl_pack *before = errors + n_outputs;
     nnl_pack squares;
+    memset(before, 0, n_outputs * sizeof *before);
     nnl_pack_fill(&squares, 0);
     memcpy(x, self->start, n * sizeof *x);
     for (size_t step = 0; step < self->steps; step++) {
@@ -96,8 +99,11 @@ NNL_CLONED double nnl_tape_record(const nnl_tape *self, bool keeps_frames, bool 
                 nnl_pack_add_product(&frame[i], &nnl_tape_gains(self, step)[i * n_outputs + o],
                                      &errors[o]);
             }
-            nnl_pack *kept = keeps_errors ? &self->errors[step * n_outputs + o] : &errors[o];
-            nnl_pack_multiply(kept, &errors[o], weight);
+            nnl_pack *kept = keeps_errors ? &self->errors[step * n_outputs + o] : &y[o];
+            nnl_pack_copy(kept, &errors[o]);
+            nnl_pack_add_scaled(kept, -self->whitening, &before[o]);
+            nnl_pack_multiply(kept, kept, weight);
+            nnl_pack_copy(&before[o], &errors[o]);
             nnl_pack_add_product(&squares, kept, kept);
         }
         forward(net->advance, net->weights, frame, x);
@@ -147,15 +153,19 @@ NNL_CLONED void nnl_tape_add_gradient(const nnl_tape *self, const double *scales
     nnl_pack *gradient = self->scratch;
     nnl_pack *later = gradient + size;
     nnl_pack *now = later + n;
-    nnl_pack *outputs = now + n;
+    nnl_pack *after = now + n;
+    nnl_pack *outputs = after + n_outputs;
     nnl_pack *units = outputs + n_outputs;
-    memset(gradient, 0, (size + 2 * n) * sizeof *gradient);
+    memset(gradient, 0, (size + 2 * n + n_outputs) * sizeof *gradient);
     for (size_t step = self->steps; step-- > 0;) {
         const nnl_pack *frame = self->frames + step * nnl_frame_size(net);
         backward(net->advance, net->weights, frame, later, gradient, n, now, units);
         for (size_t o = 0; o < n_outputs; o++) {
-            nnl_pack_multiply(&outputs[o], &self->errors[step * n_outputs + o],
+            nnl_pack_fill(&outputs[o], 0);
+            nnl_pack_add_scaled(&outputs[o], -self->whitening, &after[o]);
+            nnl_pack_multiply(&after[o], &self->errors[step * n_outputs + o],
                               &frame[nnl_frame_weight(net)]);
+            nnl_pack_add_scaled(&outputs[o], 1, &after[o]);
             for (size_t i = 0; step < self->cut->warmup && i < n; i++) {
                 nnl_pack_add_product(&outputs[o], &nnl_tape_gains(self, step)[i * n_outputs + o],
                                      &now[i]);

@@ -53,6 +53,7 @@ typedef struct {
     nnl_state_space net;
     const size_t *delays;
     const nnl_segments *cut;
+    double whitening; /* what counts is e(k) - whitening e(k-1) */
 
     /* The bundle in hand. */
     const nnl_segment *segments;
