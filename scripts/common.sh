@@ -58,3 +58,12 @@ build() {
         exit 2
     fi
 }
+
+# replace_table PAGE START TABLE: puts the file TABLE in place of the Markdown table that begins with START.
+replace_table() {
+    awk -v start="$2" -v table="$3" '
+        index($0, start) == 1 { while ((getline line <table) > 0) print line; inside = 1 }
+        !/^\|/ { inside = 0 }
+        !inside' "$1" >"$1.new"
+    mv "$1.new" "$1"
+}

@@ -2,7 +2,9 @@ find_library(criterion_LIBRARY criterion REQUIRED)
 
 file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS *.c)
 add_executable(nnloop_tests ${test_sources})
-target_link_libraries(nnloop_tests PRIVATE libnnloop ${criterion_LIBRARY})
+# Linking all of the library finds a name that two files define.
+target_link_libraries(nnloop_tests PRIVATE -Wl,--whole-archive libnnloop -Wl,--no-whole-archive
+                      ${criterion_LIBRARY})
 target_compile_definitions(nnloop_tests PRIVATE
   NNLOOP_COMMAND="$<TARGET_FILE:nnloop>" NNLOOP_SOURCE="${PROJECT_SOURCE_DIR}"
   NNLOOP_LOCALES="${CMAKE_CURRENT_BINARY_DIR}" $<$<BOOL:${NNLOOP_SANITIZE}>:NNLOOP_SANITIZED>)
@@ -46,4 +48,4 @@ endforeach()
 
 # Without this, Criterion lets a leak pass.
 get_directory_property(all_tests TESTS)
-set_tests_properties(${all_tests} PROPERTIES ENVIRONMENT ASAN_OPTIONS=abort_on_error=1)
+set_tests_properties(${all_tests} PROPERTIES ENVIRONMENT ASAN_OPTIONS=abort_on_error=1 TIMEOUT 300)

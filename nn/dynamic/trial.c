@@ -77,19 +77,12 @@ void nnl_trial_note(const nnl_trial *trial, const nnl_dynamic *model, nnl_identi
     }
 }
 
-void nnl_remark_unstable(nnl_identified *result, nnl_arena *arena) {
-    nnl_identified_remark(result,
-                          "the model does not stay bounded in free run, as is right for an "
-                          "unstable plant that was logged in closed loop; use it under feedback, "
-                          "and judge it by its one-step fit",
-                          arena);
-}
-
 void nnl_fall_back(const nnl_identified *linear, const char *reason, nnl_identified *result,
                    nnl_arena *arena) {
     result->model = linear->model;
     result->folds = linear->folds;
     result->n_folds = linear->n_folds;
+    result->is_unstable = linear->is_unstable;
     nnl_identified_remark(result, nnl_format(arena, "%s, so the model is linear", reason), arena);
     for (size_t i = 0; i < linear->n_remarks; i++) {
         nnl_identified_remark(result, linear->remarks[i], arena);

@@ -38,8 +38,6 @@ bool nnl_refit_holds(const nnl_dynamic *refit, const nnl_dynamic *judged,
 void nnl_trial_note(const nnl_trial *trial, const nnl_dynamic *model, nnl_identified *result,
                     nnl_arena *arena);
 
-void nnl_remark_unstable(nnl_identified *result, nnl_arena *arena);
-
 /* Makes the linear model the result, and says why. */
 void nnl_fall_back(const nnl_identified *linear, const char *reason, nnl_identified *result,
                    nnl_arena *arena);

@@ -202,8 +202,8 @@ void nnl_identify_find_verdicts(nnl_identify_study *study) {
     const bool is_unstable = study->result.is_unstable;
     if (is_unstable) {
         SAY(study, "unstable",
-            "The plant is unstable, so no free run follows the data for long; judge the model by "
-            "its parameters and its one-step fit.");
+            "The plant is unstable, so no free run follows the data for long; use the model under "
+            "feedback, and judge it by its one-step fit.");
     }
     const bool is_bounded = is_unstable || judge_fit(study);
     if (is_bounded && !is_unstable) {

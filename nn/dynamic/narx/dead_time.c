@@ -66,8 +66,12 @@ nnl_dead_times nnl_dead_times_find(const nnl_dynamic *model, const nnl_lag_momen
     const size_t affordable =
         smaller(MOST_TERMS, moments->moments.rows / ROWS_PER_TERM) / (m + model->n_outputs);
     const size_t order = affordable > 0 ? smaller(MOST_ORDER, affordable) : 1;
+    nnl_lag_moments with_prior = *moments;
+    if (moments->moments.rows > moments->moments.products.rows) {
+        with_prior.ridge = nnl_moments_ridge(moments->moments, model->n_outputs, arena);
+    }
     const search self = {model,
-                         moments,
+                         &with_prior,
                          smaller(order, moments->widest.na),
                          NNL_NEW(arena, size_t, m),
                          NNL_NEW(arena, size_t, m),

@@ -150,7 +150,7 @@ static void conclude(const search *self, double error, nnl_identified *result) {
     const nnl_dynamic *rival = linear->n_folds > 0 ? &linear->folds->model : &linear->model;
     result->linear = NNL_COPY(arena, nnl_identified, linear, 1);
     if (!(error < nnl_trial_error(rival, &contest->trial.judged, contest->is_unstable, arena))) {
-        nnl_fall_back(linear, "no network did better than the linear equation alone", result,
+        nnl_fall_back(linear, "No network did better than the linear equation alone", result,
                       arena);
         result->model = as_own_type(self, &linear->model);
         return;
@@ -159,14 +159,14 @@ static void conclude(const search *self, double error, nnl_identified *result) {
         nnl_identified_remark(
             result,
             nnl_format(arena,
-                       "the network learned single steps only, as free-run training needs "
+                       "The network learned single steps only, as free-run training needs "
                        "slopes and at most %d weights",
                        NNL_MOST_RACING_WEIGHTS),
             arena);
     }
     if (contest->is_unstable &&
         !nnl_dynamic_behaves(&result->model, &contest->task->records, arena)) {
-        nnl_remark_unstable(result, arena);
+        result->is_unstable = true;
     }
 }
 

@@ -96,7 +96,7 @@ static equations equations_of(const nnl_lag_moments *self, const nnl_lags *lags,
             products[i * n + j] = product(self, made.terms[i], made.terms[j]);
         }
     }
-    double ridge = LEAST_RIDGE;
+    double ridge = LEAST_RIDGE + self->ridge;
     while (n > 0 && !nnl_cholesky(n, products, ridge, made.factor) && isfinite(ridge)) {
         ridge *= 10;
     }

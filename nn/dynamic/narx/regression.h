@@ -10,6 +10,7 @@ typedef struct {
     nnl_moments moments; /* of its phi, and then y(k) */
     /* Without an offset: for each of those, how far the data's own zero lies below 0. Else NULL. */
     const double *zeros;
+    double ridge; /* a prior on the coefficients; 0 for plain least squares */
 } nnl_lag_moments;
 
 /* The terms of phi, and then those of y(k). */

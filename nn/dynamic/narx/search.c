@@ -225,7 +225,7 @@ static void finish(const search *self, const candidate *best, nnl_arx_found *fou
         nnl_trial_note(&self->trials[i], &best->models[i], result, task->arena);
     }
     if (found->is_unstable && !behaves(self, &result->model)) {
-        nnl_remark_unstable(result, task->arena);
+        result->is_unstable = true;
     }
 }
 

@@ -145,16 +145,16 @@ static void conclude(const search *self, nnl_identified *result) {
                          task->arena)) {
         result->model = self->best.model;
         nnl_identified_remark(result,
-                              "the weights after the last row ran freely less well than earlier "
+                              "The weights after the last row ran freely less well than earlier "
                               "ones, which were kept",
                               task->arena);
     }
     nnl_trial_note(&contest->trial, &self->best.model, result, task->arena);
     nnl_identified_remark(
-        result, "the learning curve is the running error of one-step predictions, sample by sample",
+        result, "The learning curve is the running error of one-step predictions, sample by sample",
         task->arena);
     if (contest->is_unstable && !nnl_dynamic_behaves(&result->model, &task->records, task->arena)) {
-        nnl_remark_unstable(result, task->arena);
+        result->is_unstable = true;
     }
 }
 
@@ -187,7 +187,7 @@ static nnl_status identify(const void *config, const nnl_identification *task,
     if (isfinite(self.error)) {
         conclude(&self, result);
     } else {
-        nnl_fall_back(&self.linear.identified, "no on-line model stayed bounded in free run",
+        nnl_fall_back(&self.linear.identified, "No on-line model stayed bounded in free run",
                       result, task->arena);
     }
     result->linear = NNL_COPY(task->arena, nnl_identified, &self.linear.identified, 1);

@@ -179,7 +179,7 @@ static nnl_status race(const nnl_contest *contest, const nnl_network *net, const
         NNL_TRY(start_trainee(contest, &start, i, &trainees[i], err));
     }
     if (isinf(nnl_contest_run(contest, trainees, count, result))) {
-        nnl_fall_back(&linear->identified, "no recurrent network stayed bounded in free run",
+        nnl_fall_back(&linear->identified, "No recurrent network stayed bounded in free run",
                       result, task->arena);
         return NNL_OK;
     }
@@ -203,7 +203,7 @@ static nnl_status identify(const void *config, const nnl_identification *task,
     result->linear = NNL_COPY(task->arena, nnl_identified, &linear.identified, 1);
     if (linear.is_unstable) {
         nnl_fall_back(&linear.identified,
-                      "a recurrent network learns from free runs, which this plant does not allow",
+                      "A recurrent network learns from free runs, which this plant does not allow",
                       result, task->arena);
         return NNL_OK;
     }

@@ -9,10 +9,6 @@ static size_t larger(size_t a, size_t b) {
     return a > b ? a : b;
 }
 
-static size_t units_of(const nnl_member *member) {
-    return member->net.advance.n_units + member->net.output.n_units;
-}
-
 nnl_dynamic nnl_ensemble_model(nnl_dynamic blank, const nnl_member *members, size_t count,
                                nnl_arena *arena) {
     nnl_ensemble *self = NNL_NEW(arena, nnl_ensemble, 1);
@@ -27,7 +23,7 @@ nnl_dynamic nnl_ensemble_model(nnl_dynamic blank, const nnl_member *members, siz
         self->longest_delay = larger(self->longest_delay, nnl_member_longest_delay(member));
         model.n_weights += nnl_state_space_size(&member->net);
         model.work_size = larger(model.work_size, nnl_member_work_size(member));
-        model.is_linear &= units_of(member) == 0;
+        model.is_linear &= nnl_member_units(member) == 0;
         for (size_t i = 0; i < model.n_inputs; i++) {
             model.has_feedthrough |=
                 member->net.output.n_in > nnl_member_order(member) && member->delays[i] == 0;
@@ -135,7 +131,7 @@ const char *nnl_ensemble_describe(const nnl_dynamic *model, nnl_arena *arena) {
     const nnl_ensemble *self = model->self;
     const char *text = span_text(self, nnl_member_order, "state", arena);
     if (!model->is_linear) {
-        text = nnl_join(arena, text, ", ", span_text(self, units_of, "unit", arena));
+        text = nnl_join(arena, text, ", ", span_text(self, nnl_member_units, "unit", arena));
     }
     if (self->longest_delay > 0) {
         text = nnl_format(arena, "%s, a dead time of %s", text,

@@ -33,8 +33,7 @@ static void furnish(nnl_learner *self, nnl_arena *arena) {
     const size_t n_outputs = member->net.output.n_out;
     member->net.weights = self->weights =
         NNL_NEW(arena, double, nnl_state_space_size(&member->net));
-    member->n_starts =
-        member->net.advance.n_units + member->net.output.n_units > 0 ? NONLINEAR_STARTS : 1;
+    member->n_starts = nnl_member_units(member) > 0 ? NONLINEAR_STARTS : 1;
     member->starts = NNL_NEW(arena, double, member->n_starts *n);
     member->spread = filled(n, 1, arena);
     member->bounds = filled(n, NNL_NO_BOUND, arena);

@@ -8,6 +8,9 @@
 #include "nn/dynamic/state_space/segments.h"
 #include <signal.h>
 
+/* A mean square below which errors are rounding. The filter needs some noise. */
+#define NNL_EXACT_LOSS 1e-14
+
 /* A filter's noise variances against the free-run errors', as powers of 10. */
 typedef struct {
     double process, measurement;
@@ -17,8 +20,8 @@ typedef struct {
     nnl_member member;
     double *weights; /* the member's */
     bool integrates; /* its last state only adds up, and moves no other */
-    double penalty;  /* on the units' weights, for each independent error */
-    double sparsity;
+    double penalty;  /* on the units' weights, in mean squared errors */
+    bool is_sparse;  /* the penalty is on their magnitudes, rather than their squares */
     /* It takes up to this much of each error off the next one, as their correlation asks. That is
      * the efficient way where they are a disturbance, and no fault of the model. */
     double whitening;

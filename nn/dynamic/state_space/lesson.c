@@ -6,8 +6,8 @@
 enum { STEPS_IN_ROUND = 15, STALLED_STEPS = 5 };
 
 #define STALLED_GAIN 5e-4
-
-#define LEAST_ERROR 1e-14 /* a mean square; the filter needs some noise */
+#define LINEAR_SHARE 0.01 /* of the penalty */
+#define SMALL_WEIGHT 0.1  /* below this, a sparse penalty rounds off */
 #define SLOWEST_RATE 1e-4
 
 typedef struct {
@@ -72,7 +72,7 @@ static bool take_survey(const classroom *self, nnl_survey *survey, nnl_arena *ar
     learner->loss = 0;
     for (size_t o = 0; o < member->net.output.n_out; o++) {
         learner->loss += survey->errors[o] / (double)member->net.output.n_out;
-        learner->errors[o] = nnl_clamp(survey->errors[o], LEAST_ERROR, 1);
+        learner->errors[o] = nnl_clamp(survey->errors[o], NNL_EXACT_LOSS, 1);
     }
     learner->correlation = survey->correlation;
     nnl_learner_set_noise(learner);
@@ -133,18 +133,14 @@ static void describe_map(const classroom *self, nnl_map map, size_t first, const
         const double scale = j < readout && rates ? rates[result] : 1;
         self->base[first + j] = rates && j < readout && value == result;
         self->scales[first + j] = value == unread ? 0 : scale;
-        self->shares[first + j] = j >= readout        ? (value == map.n_in ? 1 : 1)
-                                  : value > map.n_in  ? 1
-                                  : value == map.n_in ? 0
-                                                      : 0.01;
-        self->unknowns[first + j] =
-            (self->learner->weights[first + j] - self->base[first + j]) / scale;
-    }
-    const double sp = self->learner->sparsity;
-    for (size_t j = 0; sp > 0 && j < nnl_map_size(map); j++) {
-        /* |w| in place of w^2 / 2, by reweighting */
-        const double w = self->unknowns[first + j];
-        self->shares[first + j] /= pow(w * w + 0.01, sp / 2);
+        const double unknown = (self->learner->weights[first + j] - self->base[first + j]) / scale;
+        const double share = j >= readout || value > map.n_in ? 1
+                             : value < map.n_in               ? LINEAR_SHARE
+                                                              : 0;
+        self->unknowns[first + j] = unknown;
+        /* Dividing by |w| as it is now turns w^2 into |w|. */
+        self->shares[first + j] =
+            self->learner->is_sparse ? share / hypot(unknown, SMALL_WEIGHT) : share;
     }
 }
 
@@ -167,7 +163,7 @@ static void descend(const classroom *self, const nnl_lesson *lesson, size_t step
     describe_map(self, net->output, nnl_map_size(net->advance), NULL);
     const nnl_descent_settings settings = {.damping = learner->damping,
                                            .sampling = lesson->cut->n_bundles > 2,
-                                           .geodesic = 1,
+                                           .geodesic = true,
                                            .shares = self->shares,
                                            .first_rows = learner->rows};
     nnl_descent *descent = nnl_descent_new(settings, objective, self->unknowns, arena);
@@ -184,7 +180,7 @@ static void descend(const classroom *self, const nnl_lesson *lesson, size_t step
         learner->loss = isfinite(result.loss) ? result.loss : INFINITY;
         learner->damping = result.damping;
         learner->rows = result.rows;
-        learner->has_converged = result.has_converged || result.loss < LEAST_ERROR;
+        learner->has_converged = result.has_converged || result.loss < NNL_EXACT_LOSS;
         learner->steps++;
         learner->work += 2e-11 * size * size * (size + 100); /* to solve for the step */
         recent[i] = result.is_sampled ? INFINITY : result.loss;

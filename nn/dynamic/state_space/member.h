@@ -27,6 +27,10 @@ static inline size_t nnl_member_inputs(const nnl_member *self) {
     return self->net.advance.n_in - self->net.advance.n_out;
 }
 
+static inline size_t nnl_member_units(const nnl_member *self) {
+    return self->net.advance.n_units + self->net.output.n_units;
+}
+
 size_t nnl_member_longest_delay(const nnl_member *self);
 
 /* Rows of a record. Inputs from before row `known` count as those of that row. */

@@ -7,7 +7,7 @@
 
 /* Each fold's `fields` start from its linear `bases`, and end as its winners, the best first. There
  * may be none. */
-nnl_status nnl_race(const nnl_search *search, const nnl_entrants *bases, double budget,
+nnl_status nnl_race(const nnl_model_search *search, const nnl_entrants *bases, double budget,
                     nnl_entrants *fields, nnl_error *err);
 
 #endif

@@ -1,66 +1,17 @@
-/* Teaching and judging entrants. */
 #include "nn/dynamic/state_space/search.h"
 
 #include "core/parallel.h"
 #include "nn/dynamic/state_space/ensemble.h"
 #include "nn/dynamic/trial.h"
 
-enum { MOST_SETTLING_HORIZON = 1000 };
+enum { MOST_SETTLING_HORIZON = 1000, MOST_JUDGED_RUNS = 200 };
 
 #define BOUND_DEVIATIONS 15.0
 
-nnl_entrant *nnl_entrant_new(const nnl_course *course, nnl_learner learner, nnl_arena *arena) {
-    nnl_entrant *self = NNL_NEW(arena, nnl_entrant, 1);
-    self->course = course;
-    self->learner = learner;
-    self->best = nnl_learner_copy(&learner, arena);
-    self->work = self->held_loss = self->score = INFINITY;
-    return self;
-}
-
-void nnl_entrants_add(nnl_entrants *self, nnl_entrant *entrant, nnl_arena *arena) {
-    *NNL_PUSH(arena, nnl_entrant *, self->items, self->count) = entrant;
-}
-
-/* By insertion, which keeps ties in their order. */
-double nnl_entrants_rank(nnl_entrants self) {
-    double lowest = INFINITY;
-    double independent = 1;
-    for (size_t i = 0; i < self.count; i++) {
-        independent = self.items[i]->score < lowest ? self.items[i]->independent : independent;
-        lowest = nnl_min(self.items[i]->score, lowest);
-    }
-    for (size_t i = 0; i < self.count; i++) {
-        nnl_entrant *moved = self.items[i];
-        const double size =
-            (double)nnl_state_space_size(&moved->best.member.net) * (moved->is_suspect ? 30 : 1);
-        moved->merit = moved->score * pow(1 + size / (5 * independent), 1);
-        size_t place = i;
-        for (; place > 0 && self.items[place - 1]->merit > moved->merit; place--) {
-            self.items[place] = self.items[place - 1];
-        }
-        self.items[place] = moved;
-    }
-    return independent;
-}
-
-/* The logarithm of a mean square over n independent errors varies by sqrt(2 / n). */
-size_t nnl_entrants_leaders(nnl_entrants self, double independent, size_t most) {
-    const double worst = exp(nnl_min(0.05 + 3 * sqrt(2 / independent), log(10)));
-    size_t count = 0;
-    while (count < self.count && count < most && isfinite(self.items[count]->score) &&
-           self.items[count]->merit <= worst * self.items[0]->merit) {
-        count++;
-    }
-    return count;
-}
-
-nnl_mark nnl_search_mark(const nnl_search *self, const nnl_dynamic *model, const nnl_dataset *rows,
-                         nnl_arena *arena) {
-    const size_t horizon = self->given->horizon;
-    const nnl_cutting cutting = {horizon > 0 ? horizon : SIZE_MAX / 2, 0, SIZE_MAX / 2};
-    const nnl_dataset pieces = nnl_records_cut(
-        rows, horizon > 0 ? (nnl_cutting){horizon, 0, 200 * horizon} : cutting, arena);
+nnl_mark nnl_model_search_mark(const nnl_model_search *self, const nnl_dynamic *model,
+                               const nnl_dataset *rows, nnl_arena *arena) {
+    const nnl_cutting cutting = {self->horizon, 0, MOST_JUDGED_RUNS * self->horizon};
+    const nnl_dataset pieces = self->horizon > 0 ? nnl_records_cut(rows, cutting, arena) : *rows;
     const nnl_dataset y = nnl_dataset_new(rows->rows, 0, rows->n_targets, arena);
     double *work = nnl_dynamic_work(model, arena);
     double squares = 0;
@@ -90,14 +41,14 @@ static double radius_of(const nnl_learner *learner, nnl_arena *arena) {
 }
 
 /* With a horizon, the plant itself may be unstable. */
-static bool is_sound(const nnl_search *self, const nnl_entrant *entrant, const nnl_dynamic *model,
-                     nnl_arena *arena) {
-    return self->given->horizon > 0 ||
+static bool is_sound(const nnl_model_search *self, const nnl_entrant *entrant,
+                     const nnl_dynamic *model, nnl_arena *arena) {
+    return self->horizon > 0 ||
            (model->is_linear ? radius_of(&entrant->learner, arena) <= 1
                              : nnl_dynamic_behaves(model, &entrant->course->training, arena));
 }
 
-static void judge(const nnl_search *self, nnl_entrant *entrant, nnl_arena *arena) {
+static void judge(const nnl_model_search *self, nnl_entrant *entrant, nnl_arena *arena) {
     const nnl_course *course = entrant->course;
     const nnl_learner *learner = &entrant->learner;
     if (!isfinite(learner->loss)) {
@@ -105,29 +56,27 @@ static void judge(const nnl_search *self, nnl_entrant *entrant, nnl_arena *arena
     }
     const nnl_dynamic model = nnl_ensemble_model(self->task->blank, &learner->member, 1, arena);
     const bool holds_back = nnl_course_holds_back(course);
-    const nnl_mark mark =
-        nnl_search_mark(self, &model, holds_back ? &course->held_back : &course->training, arena);
-    const double held_loss = mark.loss;
-    const double score = (learner->loss + held_loss) / 2;
+    const nnl_mark mark = nnl_model_search_mark(
+        self, &model, holds_back ? &course->held_back : &course->training, arena);
+    const double score = (learner->loss + mark.loss) / 2;
     if (entrant->n_points < NNL_MOST_LESSONS) {
         entrant->curve[entrant->n_points++] = (nnl_curve_point){learner->steps, sqrt(learner->loss),
-                                                                holds_back ? sqrt(held_loss) : NAN};
+                                                                holds_back ? sqrt(mark.loss) : NAN};
     }
     if (score < entrant->score && is_sound(self, entrant, &model, arena)) {
         entrant->score = score;
-        entrant->held_loss = held_loss;
-        entrant->independent = mark.independent;
+        entrant->held = mark;
         nnl_learner_assign(&entrant->best, learner);
     }
 }
 
 typedef struct {
-    const nnl_search *search;
+    const nnl_model_search *search;
     nnl_entrants entrants;
 } class_list;
 
-static void tune_settling(const nnl_search *search, nnl_learner *learner, const nnl_course *course,
-                          nnl_arena *arena) {
+static void tune_settling(const nnl_model_search *search, nnl_learner *learner,
+                          const nnl_course *course, nnl_arena *arena) {
     const size_t horizon = search->length / 2 + 1;
     nnl_learner_tune_settling(learner, &course->training, search->task->blank.warmup,
                               horizon < MOST_SETTLING_HORIZON ? horizon : MOST_SETTLING_HORIZON,
@@ -140,9 +89,9 @@ static nnl_status teach(void *context, size_t index, nnl_arena *arena, nnl_error
     nnl_entrant *entrant = list->entrants.items[index];
     nnl_learner *learner = &entrant->learner;
     const nnl_course *course = entrant->course;
-    const bool is_linear = learner->member.n_starts == 1;
+    const bool is_linear = nnl_member_units(&learner->member) == 0;
     (void)err;
-    if (nnl_identification_is_interrupted(task) && index > 0) {
+    if (nnl_identification_is_interrupted(task)) {
         return NNL_OK;
     }
     nnl_lesson lesson = {.cut = &course->brief,
@@ -172,25 +121,30 @@ static nnl_status teach(void *context, size_t index, nnl_arena *arena, nnl_error
     return NNL_OK;
 }
 
-nnl_status nnl_search_teach(const nnl_search *self, nnl_entrants entrants, nnl_error *err) {
+nnl_status nnl_model_search_teach(const nnl_model_search *self, nnl_entrants entrants,
+                                  nnl_error *err) {
     class_list list = {self, entrants};
     return nnl_jobs_run((nnl_jobs){teach, &list, entrants.count, self->task->threads}, NULL, err);
+}
+
+void nnl_model_search_show(const nnl_model_search *self, const nnl_entrant *leader) {
+    const nnl_progress *progress = &self->task->progress;
+    if (progress->on_epoch && leader->n_points > 0) {
+        progress->on_epoch(progress->context, leader->curve[leader->n_points - 1]);
+    }
 }
 
 /* The units are bounded, so only an unstable linear part can carry a state away for ever. */
 static nnl_status finish(void *context, size_t index, nnl_arena *arena, nnl_error *err) {
     const class_list *list = context;
-    const nnl_search *search = list->search;
+    const nnl_model_search *search = list->search;
     nnl_entrant *entrant = list->entrants.items[index];
     nnl_learner *learner = &entrant->best;
     const size_t n = nnl_member_order(&learner->member);
-    const bool can_escape = search->given->horizon == 0 && radius_of(learner, arena) > 1;
+    const bool can_escape = search->horizon == 0 && radius_of(learner, arena) > 1;
     (void)err;
-    if (!nnl_identification_is_interrupted(search->task)) {
-        if (1)
-            tune_settling(search, learner, entrant->course, arena);
-        nnl_learner_tune_tracking(learner, &entrant->course->training, arena);
-    }
+    tune_settling(search, learner, entrant->course, arena);
+    nnl_learner_tune_tracking(learner, &entrant->course->training, arena);
     for (size_t i = 0; i < n; i++) {
         learner->member.bounds[i] = can_escape && !(learner->integrates && i == n - 1)
                                         ? fabs(learner->member.starts[i]) +
@@ -200,8 +154,8 @@ static nnl_status finish(void *context, size_t index, nnl_arena *arena, nnl_erro
     return NNL_OK;
 }
 
-nnl_status nnl_search_assemble(const nnl_search *self, nnl_entrants entrants, nnl_dynamic *model,
-                               nnl_error *err) {
+nnl_status nnl_model_search_assemble(const nnl_model_search *self, nnl_entrants entrants,
+                                     nnl_dynamic *model, nnl_error *err) {
     nnl_arena *arena = self->task->arena;
     class_list list = {self, entrants};
     NNL_TRY(
@@ -212,4 +166,11 @@ nnl_status nnl_search_assemble(const nnl_search *self, nnl_entrants entrants, nn
     }
     *model = nnl_ensemble_model(self->task->blank, members, entrants.count, arena);
     return NNL_OK;
+}
+
+void nnl_model_search_end(const nnl_model_search *self, nnl_identified *result) {
+    nnl_arena *arena = self->task->arena;
+    if (self->horizon > 0 && !nnl_dynamic_behaves(&result->model, &self->task->records, arena)) {
+        result->is_unstable = true;
+    }
 }

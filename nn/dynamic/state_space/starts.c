@@ -2,30 +2,10 @@
 
 #include "core/math/gaussian.h"
 #include "nn/dynamic/state_space/balanced.h"
-#include "nn/dynamic/state_space/dead_time.h"
 
-enum { MOST_FOUND_DELAY = 200, MOST_LAGS = 30, MOST_TERMS = 400, ROWS_PER_TERM = 6 };
+enum { MOST_LAGS = 30, MOST_TERMS = 200, ROWS_PER_TERM = 6 };
 
 #define LINEAR_PENALTY 1.0
-
-static nnl_status given_timings(const nnl_search *search, size_t *delays, nnl_error *err) {
-    const nnl_vector given = search->given->delay;
-    const size_t n_inputs = search->task->records.n_inputs;
-    if (given.count != 1 && given.count != n_inputs) {
-        return NNL_FAIL(err, search->task->at,
-                        "delay has %zu values; give one, or one for each of the %zu inputs",
-                        given.count, n_inputs);
-    }
-    for (size_t i = 0; i < n_inputs; i++) {
-        const double delay = given.values[given.count > 1 ? i : 0];
-        if (delay != floor(delay)) {
-            return NNL_FAIL(err, search->task->at, "delay counts whole samples, and %g is not one",
-                            delay);
-        }
-        delays[i] = (size_t)delay;
-    }
-    return NNL_OK;
-}
 
 /* The rows of a typical record: many short ones leave no room for long lags. */
 static double usual_length(const nnl_dataset *records) {
@@ -38,51 +18,21 @@ static double usual_length(const nnl_dataset *records) {
     return squares / rows;
 }
 
-nnl_status nnl_timings_find(const nnl_search *search, nnl_timings *timings, nnl_error *err) {
-    const nnl_dataset *records = &search->task->records;
-    nnl_arena *arena = search->task->arena;
-    const size_t n_inputs = records->n_inputs;
-    const double terms =
-        nnl_min(MOST_TERMS, (double)nnl_dataset_scored_rows(records) / (2 * ROWS_PER_TERM));
-    const double most = nnl_min(nnl_min(MOST_FOUND_DELAY, usual_length(records) / 4),
-                                terms / nnl_max(1, (double)n_inputs));
-    nnl_arena *brief = nnl_arena_within(arena);
-    const size_t *lags = nnl_find_dead_times(records, (size_t)most, brief);
-    size_t *found = NNL_NEW(arena, size_t, n_inputs);
-    size_t *shorter = NNL_NEW(arena, size_t, n_inputs);
-    *timings = (nnl_timings){{found, shorter}, 1, false};
-    for (size_t i = 0; i < n_inputs; i++) {
-        found[i] = lags[i] > 0 ? lags[i] - 1 : 0;
-        shorter[i] = found[i] > 2 ? found[i] * 3 / 4 - 1 : 0;
-        timings->count = found[i] > 0 ? 2 : timings->count;
-        timings->feedthrough |= lags[i] == 0;
-    }
-    nnl_arena_free(brief);
-    if (search->given->feedthrough != NNL_FEEDTHROUGH_AUTO) {
-        timings->feedthrough = search->given->feedthrough == NNL_FEEDTHROUGH_ALWAYS;
-    }
-    if (search->given->delay.count == 0) {
-        return NNL_OK;
-    }
-    timings->count = 1;
-    return given_timings(search, found, err);
-}
-
-nnl_starts nnl_starts_new(const nnl_search *search, const nnl_course *course,
-                          const nnl_timings *timings, nnl_arena *arena) {
+nnl_starts nnl_starts_new(const nnl_model_search *search, const nnl_course *course,
+                          nnl_arena *arena) {
     const nnl_dataset *records = &course->training;
     const double width = (double)(records->n_inputs + records->n_targets);
     const double terms =
-        nnl_min(MOST_TERMS / 2.0, (double)nnl_dataset_scored_rows(records) / ROWS_PER_TERM);
+        nnl_min(MOST_TERMS, (double)nnl_dataset_scored_rows(records) / ROWS_PER_TERM);
     const double least = ceil((double)search->given->order / (double)records->n_targets);
     const double longest =
         nnl_min(nnl_min(MOST_LAGS, usual_length(records) / 6), terms / width / 2);
     const double lags[NNL_ARX_LENGTHS] = {nnl_max(nnl_max(least, 1), nnl_min(6, longest / 2)),
                                           nnl_max(nnl_max(least, 2), longest)};
-    nnl_starts self = {.search = search, .course = course, .timings = timings};
-    for (size_t i = 0; i < timings->count; i++) {
+    nnl_starts self = {.search = search, .course = course};
+    for (size_t i = 0; i < search->n_timings; i++) {
         for (size_t j = 0; j < NNL_ARX_LENGTHS; j++) {
-            const nnl_long_arx form = {(size_t)lags[j], timings->delays[i], timings->feedthrough,
+            const nnl_long_arx form = {(size_t)lags[j], search->delays[i], search->feedthrough,
                                        (double)search->length};
             self.balanced[i][j] = nnl_balanced_model(records, form, arena);
         }
@@ -92,7 +42,7 @@ nnl_starts nnl_starts_new(const nnl_search *search, const nnl_course *course,
 
 /* Lags in series, from the outputs' own pace down, with random ways in and out. It does not mind
  * noise or oversampling, which mislead a regression over a few samples. */
-static nnl_linear chain_of_lags(const nnl_search *search, size_t order, nnl_rng rng,
+static nnl_linear chain_of_lags(const nnl_model_search *search, size_t order, nnl_rng rng,
                                 nnl_arena *arena) {
     const nnl_dataset *records = &search->task->records;
     const nnl_linear system = {nnl_matrix_new(order, order, arena),
@@ -117,7 +67,7 @@ static nnl_linear chain_of_lags(const nnl_search *search, size_t order, nnl_rng 
 
 nnl_entrant *nnl_start_entrant(const nnl_starts *self, size_t which, size_t order,
                                nnl_arena *arena) {
-    const nnl_search *search = self->search;
+    const nnl_model_search *search = self->search;
     const size_t timing = which / (NNL_ARX_LENGTHS + 1);
     const size_t kind = which % (NNL_ARX_LENGTHS + 1);
     const nnl_linear *balanced = kind < NNL_ARX_LENGTHS ? &self->balanced[timing][kind] : NULL;
@@ -127,14 +77,14 @@ nnl_entrant *nnl_start_entrant(const nnl_starts *self, size_t which, size_t orde
     if (balanced && order <= balanced->a.rows) {
         const nnl_linear found = nnl_balanced_truncate(balanced, order, brief);
         const double radius = nnl_matrix_radius(found.a, brief);
-        const double most = search->given->horizon > 0 ? INFINITY : 1 - 1e-9;
+        const double most = search->horizon > 0 ? INFINITY : 1 - 1e-9;
         if (radius > 0 && nnl_matrix_is_finite(found.b) && nnl_matrix_is_finite(found.c)) {
             system = found;
             system.a = nnl_matrix_scaled(nnl_min(1, most / radius), found.a, brief);
         }
     }
     nnl_learner learner =
-        nnl_learner_new(&system, self->timings->delays[timing], self->timings->feedthrough, arena);
+        nnl_learner_new(&system, search->delays[timing], search->feedthrough, arena);
     nnl_arena_free(brief);
     learner.penalty = LINEAR_PENALTY;
     return nnl_entrant_new(self->course, learner, arena);

@@ -186,17 +186,16 @@ Test(dynamic_battery, an_interruption_leaves_a_sound_model) {
 
 Test(dynamic_battery, an_unstable_plant_in_closed_loop_gets_a_model) {
     const nnl_samples samples = test_record(300, 1, 1, unstable_loop, 0.005, 1);
-    const char *const types[] = {"arx", "narx", "narma_l2", "recurrent", "online"};
-    for (size_t type = 0; type < NNL_COUNT(types); type++) {
-        const nnl_identified *result = test_identify(types[type], &samples);
+    EACH_TYPE(type) {
+        const nnl_identified *result = test_identify(name_of(type), &samples);
         const nnl_dataset records = records_for(&result->model, &samples);
         const nnl_dataset runs = runs_of(&result->model, &records);
         double worst = 0;
         for (size_t row = result->model.warmup; row < records.rows; row++) {
             worst = fmax(worst, fabs(runs.targets[0][row] - records.targets[0][row]));
         }
-        cr_expect_lt(worst, 0.1, "%s errs by %g", types[type], worst);
-        cr_expect(strstr(test_identified_remarks(result), "unstable"), "%s", types[type]);
+        cr_expect_lt(worst, 0.1, "%s errs by %g", name_of(type), worst);
+        cr_expect(result->is_unstable, "%s", name_of(type));
     }
 }
 
