@@ -12,6 +12,7 @@ nnl_status nnl_controller_design(const nnl_node *node, const nnl_rig *rig, nnl_c
     *made = (nnl_controller){
         .type = (const nnl_controller_type *)typed.type,
         .takes_reference = keys.setpoint != 0,
+        .seed = keys.seed,
     };
     const nnl_design task = {rig, rig->plant->layout, node, made, arena};
     return made->type->design(typed.settings, &task, err);
@@ -54,6 +55,20 @@ const char *nnl_design_name_for(const nnl_design *task, const char *stem, size_t
 
 void nnl_design_note(const nnl_design *task, const char *text) {
     *NNL_PUSH(task->arena, const char *, task->made->notes, task->made->n_notes) = text;
+}
+
+void nnl_design_curve(const nnl_design *task, nnl_learning_curve curve) {
+    if (curve.n_points > 0) {
+        *NNL_PUSH(task->arena, nnl_learning_curve, task->made->curves, task->made->n_curves) =
+            curve;
+    }
+}
+
+nnl_rng nnl_design_rng(const nnl_design *task) {
+    task->made->is_random = true;
+    /* Runs branch off by their numbers, and none has this one. */
+    const nnl_rng of_designs = nnl_rng_branch((nnl_rng){task->rig->seed}, UINT64_MAX);
+    return nnl_rng_branch(of_designs, task->made->seed);
 }
 
 nnl_status nnl_design_linearise(const nnl_design *task, nnl_linear *system, nnl_error *err) {

@@ -3,6 +3,7 @@
 #ifndef NNL_CONTROLLERS_CONTROLLER_H
 #define NNL_CONTROLLERS_CONTROLLER_H
 
+#include "controllers/learning_curve.h"
 #include "controllers/rig.h"
 #include "controllers/step/law.h"
 #include "core/config/param.h"
@@ -11,6 +12,7 @@
 typedef struct {
     const char *type;
     int setpoint;
+    size_t seed;
 } nnl_controller_keys;
 
 typedef struct nnl_controller_type nnl_controller_type;
@@ -32,6 +34,11 @@ typedef struct {
     bool uses_plant_model, has_feedforward, learns;
     const char **notes;
     size_t n_notes;
+    nnl_learning_curve *curves;
+    size_t n_curves;
+
+    size_t seed;    /* its own key */
+    bool is_random; /* the design drew from nnl_design_rng() */
 } nnl_controller;
 
 /* A design in progress. */
@@ -63,6 +70,13 @@ void nnl_design_signal(const nnl_design *task, const char *name, const char *uni
 const char *nnl_design_name_for(const nnl_design *task, const char *stem, size_t output);
 
 void nnl_design_note(const nnl_design *task, const char *text);
+
+/* Hands a finished curve to the report. One without points is left out. */
+void nnl_design_curve(const nnl_design *task, nnl_learning_curve curve);
+
+/* The design's random stream, from the scenario's seed and the controller's own. Every call gives
+ * the same one, so branch it for each purpose. */
+nnl_rng nnl_design_rng(const nnl_design *task);
 
 /* The plant about its operating point. Refuses where that point will not do. */
 nnl_status nnl_design_linearise(const nnl_design *task, nnl_linear *system, nnl_error *err);

@@ -22,6 +22,8 @@ static const nnl_param common[] = {
     NNL_TEXT(nnl_controller_keys, type, NNL_REQUIRED, "The kind of controller"),
     NNL_CHOICE(nnl_controller_keys, setpoint, setpoints,
                "What a law that has no use for the reference model is given to follow"),
+    NNL_WHOLE(nnl_controller_keys, seed, 0, 0, 1e15,
+              "Of a design that trains at random, together with the scenario's"),
     {0},
 };
 

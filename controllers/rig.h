@@ -30,6 +30,7 @@ typedef struct {
 typedef struct {
     const nnl_nominal *plant;
     double sample_time, duration;
+    size_t seed;                          /* the scenario's */
     const double *initial;                /* for each signal, at t = 0 */
     const nnl_actuator *actuators;        /* for each input */
     const nnl_sensor *sensors;            /* for each signal */

@@ -175,6 +175,7 @@ nnl_status nnl_run_illustrate(nnl_study *study, const nnl_trial *trials, nnl_err
     find_marks(&self);
     add_comparisons(&self);
     for (size_t i = 0; i < count; i++) {
+        NNL_TRY(nnl_run_draw_training(study, trials[i].block[trials[i].lane].controller, i, err));
         add_learning(&self, i);
     }
     return NNL_OK;

@@ -89,6 +89,7 @@ static void add_to_json(json_t *json, const nnl_scenario *scenario, const nnl_tr
     }
     nnl_json_set_count(json, "samples", outcome->samples);
     nnl_json_set_count(json, "held_samples", outcome->held_samples);
+    nnl_run_summarise_training(json, trial->block[trial->lane].controller);
     const nnl_names names = nnl_layout_all_names(layout, arena);
     for (size_t i = 0; scenario->plant.origin && i < names.count; i++) {
         if (isfinite(scenario->plant.origin->ranges[i].low)) {

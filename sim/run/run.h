@@ -2,6 +2,7 @@
 #ifndef NNL_SIM_RUN_RUN_H
 #define NNL_SIM_RUN_RUN_H
 
+#include "core/json.h"
 #include "sim/report/recorder.h"
 #include "sim/study.h"
 
@@ -28,6 +29,9 @@ nnl_status nnl_run_study(nnl_study *study, nnl_trial *trials, nnl_error *err);
 /* The parts of that. */
 void nnl_run_tabulate(const nnl_study *study, const nnl_trial *trials);
 nnl_status nnl_run_illustrate(nnl_study *study, const nnl_trial *trials, nnl_error *err);
+void nnl_run_summarise_training(json_t *json, const nnl_controller *controller);
+nnl_status nnl_run_draw_training(nnl_study *study, const nnl_controller *controller,
+                                 size_t contender, nnl_error *err);
 
 /* "phi leaves its limits at t = 31.2", for a run that is not ok. */
 const char *nnl_outcome_message(const nnl_outcome *outcome, nnl_arena *arena);

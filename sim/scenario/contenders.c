@@ -39,6 +39,7 @@ nnl_status nnl_scenario_design(nnl_scenario *scenario, nnl_arena *arena, nnl_err
         .plant = &scenario->nominal,
         .sample_time = scenario->clock.period,
         .duration = nnl_clock_end(&scenario->clock),
+        .seed = scenario->keys.seed,
         .initial = scenario->initial,
         .actuators = scenario->actuators,
         .sensors = scenario->sensors,

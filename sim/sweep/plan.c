@@ -121,8 +121,17 @@ static nnl_status aim_at_plant(nnl_axis *axis, nnl_axis_kind kind, nnl_names nam
     return NNL_OK;
 }
 
-static nnl_status classify(nnl_axis *axis, const nnl_plant *plant, nnl_arena *arena,
+static bool has_random_design(const nnl_scenario *scenario) {
+    bool any = false;
+    for (size_t i = 0; i < scenario->n_contenders; i++) {
+        any |= scenario->contenders[i].design.is_random;
+    }
+    return any;
+}
+
+static nnl_status classify(nnl_axis *axis, const nnl_scenario *scenario, nnl_arena *arena,
                            nnl_error *err) {
+    const nnl_plant *plant = &scenario->plant;
     static const char *const fixed[] = {"sweep", "extends", "require", "title", "score", NULL};
     static const char *const known[] = {"controllers",
                                         "sample_time",
@@ -150,7 +159,9 @@ static nnl_status classify(nnl_axis *axis, const nnl_plant *plant, nnl_arena *ar
         return NNL_FAIL(err, axis->at, "%s is the same for all runs; take it out of the grid",
                         axis->path);
     }
-    axis->kind = is_under_any(axis->path, known, arena) ? NNL_AXIS_KNOWN : NNL_AXIS_HIDDEN;
+    const bool retrains = below(axis->path, "seed", arena) && has_random_design(scenario);
+    axis->kind =
+        retrains || is_under_any(axis->path, known, arena) ? NNL_AXIS_KNOWN : NNL_AXIS_HIDDEN;
     return NNL_OK;
 }
 
@@ -169,7 +180,7 @@ static nnl_status read_grid(const nnl_node *grid, nnl_plan *plan, nnl_arena *are
                             MOST_RUNS);
         }
         plan->n_runs *= axis->count;
-        NNL_TRY(classify(axis, &plan->scenario->plant, arena, err));
+        NNL_TRY(classify(axis, plan->scenario, arena, err));
     }
     size_t stride = plan->runs_per_design = plan->runs_per_world = plan->n_runs;
     for (nnl_axis_kind group = NNL_AXIS_KNOWN; group <= NNL_AXIS_PARAMETER; group++) {
