@@ -8,6 +8,7 @@
 enum { MOST_LINEAR_MEMBERS = 6, REFITTING_STEPS = 45 };
 
 #define RACE_SHARE 0.85 /* of the budget; the rest is for the refit */
+#define WORST_REFIT 4.0 /* times the median merit */
 #define ROUNDING 1e-10  /* a loss that needs no network */
 
 static const nnl_param params[] = {
@@ -48,7 +49,8 @@ static bool beats_linear(const nnl_model_search *search, const nnl_identified *n
     return gain > nnl_min(0.5, 0.005 + 16 / independent);
 }
 
-/* Each winner is judged on all rows as it is, and again after a lesson on them. */
+/* Each winner is judged on all rows as it is, and again after a lesson on them. The lowest of those
+ * errors may be an overfit, so they only serve to drop failures. */
 static nnl_status refit(const nnl_model_search *search, nnl_entrants *winners, nnl_error *err) {
     nnl_arena *arena = search->task->arena;
     nnl_entrants all = {0};
@@ -64,10 +66,13 @@ static nnl_status refit(const nnl_model_search *search, nnl_entrants *winners, n
         all.items[i]->learner.rows = search->whole->training.rows;
     }
     NNL_TRY(nnl_model_search_teach(search, all, err));
-    const double independent = nnl_entrants_rank(all) / (double)search->n_folds;
-    if (all.count > 0 && isfinite(all.items[0]->score) &&
-        !nnl_identification_is_interrupted(search->task)) {
-        *winners = nnl_entrants_leaders(all, independent, all.count);
+    nnl_entrants_rank(all);
+    const double usual = all.count > 0 ? all.items[(all.count - 1) / 2]->merit : INFINITY;
+    if (isfinite(usual) && !nnl_identification_is_interrupted(search->task)) {
+        while (all.items[all.count - 1]->merit > WORST_REFIT * usual) {
+            all.count--;
+        }
+        *winners = all;
     }
     return NNL_OK;
 }

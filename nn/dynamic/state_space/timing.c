@@ -5,7 +5,8 @@
 #include "nn/dynamic/state_space/ensemble.h"
 #include "nn/dynamic/trial.h"
 
-enum { LAGS_FOR_GROWTH = 6, LONGEST_HORIZON = 200 };
+/* A few lags in series look like a dead time of up to LONGEST_LOOKALIKE samples. */
+enum { LONGEST_LOOKALIKE = 8, LAGS_FOR_GROWTH = 6, LONGEST_HORIZON = 200 };
 
 #define GROWTH_IN_HORIZON 2.0 /* in powers of e */
 
@@ -58,7 +59,7 @@ nnl_status nnl_model_search_find_timing(nnl_model_search *search, nnl_error *err
     for (size_t i = 0; has_rows_enough && i < n_inputs; i++) {
         const size_t lag = arx.dead_times.found[i];
         found[i] = lag > NNL_MOST_DELAY ? NNL_MOST_DELAY : lag - (lag > 0);
-        shorter[i] = found[i] > 2 ? found[i] * 3 / 4 - 1 : 0;
+        shorter[i] = found[i] > LONGEST_LOOKALIKE ? found[i] * 3 / 4 - 1 : 0;
         search->n_timings = found[i] > 0 && given->delay.count == 0 ? 2 : search->n_timings;
         search->feedthrough |= lag == 0 && given->feedthrough == NNL_FEEDTHROUGH_AUTO;
     }
