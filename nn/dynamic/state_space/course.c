@@ -6,7 +6,8 @@
 
 enum {
     FEWEST_ROWS_TO_DIVIDE = 60,
-    MOST_ROWS_FOR_FOLDS = 3000, /* more rows make one held-back part a fair judge */
+    MOST_ROWS_FOR_FOLDS = 3000,   /* more rows make one held-back part a fair judge */
+    MOST_MOTIONS_FOR_FOLDS = 200, /* unless they span so few time constants */
     FOLDS = 5,
     MOST_HELD_BACK = 40000,
     ERRORS_OF_A_SAMPLE = 12000,
@@ -59,7 +60,10 @@ static void divide(nnl_model_search *self) {
     const double share = !isnan(task->validation)
                              ? task->validation
                              : nnl_min(1.0 / FOLDS, MOST_HELD_BACK / (double)rows);
-    const size_t most = rows > MOST_ROWS_FOR_FOLDS || task->effort == NNL_EFFORT_QUICK ? 1 : FOLDS;
+    const bool is_short =
+        rows <= MOST_ROWS_FOR_FOLDS || (rows * task->records.n_targets <= ERRORS_OF_A_SAMPLE &&
+                                        (double)rows < MOST_MOTIONS_FOR_FOLDS * self->time_scale);
+    const size_t most = is_short && task->effort != NNL_EFFORT_QUICK ? FOLDS : 1;
     self->folds = NNL_NEW(task->arena, nnl_course, most);
     for (size_t i = 0; i < most && rows >= FEWEST_ROWS_TO_DIVIDE && (double)(i + 1) * share <= 1;
          i++) {

@@ -25,7 +25,7 @@ static inline bool nnl_course_holds_back(const nnl_course *course) {
     return course->held_back.n_stretches > 0;
 }
 
-enum { NNL_MOST_TIMINGS = 2 };
+enum { NNL_MOST_TIMINGS = 3 };
 
 typedef struct {
     const nnl_identification *task;

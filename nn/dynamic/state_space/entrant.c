@@ -41,12 +41,14 @@ double nnl_entrants_rank(nnl_entrants self) {
     return independent;
 }
 
-/* The logarithm of a mean square over n independent errors varies by sqrt(2 / n). */
+/* The logarithm of a mean square over n independent errors varies by sqrt(2 / n). Where many
+ * are wanted, the very best may only be lucky, and so do not set the bar. */
 nnl_entrants nnl_entrants_leaders(nnl_entrants self, double independent, size_t most) {
     const double worst = nnl_min(exp(0.05 + 3 * sqrt(2 / independent)), WORST_LEADER);
     size_t count = 0;
     while (count < self.count && count < most && isfinite(self.items[count]->score) &&
-           self.items[count]->merit <= worst * self.items[0]->merit) {
+           self.items[count]->merit <=
+               worst * self.items[count < most / 4 ? count : most / 4]->merit) {
         count++;
     }
     return (nnl_entrants){self.items, count};

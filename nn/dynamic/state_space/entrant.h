@@ -50,7 +50,7 @@ void nnl_entrants_add(nnl_entrants *self, nnl_entrant *entrant, nnl_arena *arena
  * more a small model is preferred. */
 double nnl_entrants_rank(nnl_entrants self);
 
-/* Those of a ranked field that so many errors cannot tell from the first, up to `most`. */
+/* Those of a ranked field that so many errors cannot tell from the best, up to `most`. */
 nnl_entrants nnl_entrants_leaders(nnl_entrants self, double independent, size_t most);
 
 #endif

@@ -200,24 +200,26 @@ static size_t count_members(const state *self, size_t most) {
     return count;
 }
 
-/* The recipe on all rows, from each fold's result; or the first fold's, if that goes wrong. */
+/* The recipe on all rows. The first fold's model competes as it is, in case that goes wrong. */
 static nnl_status refit(const state *self, recipe taken, const nnl_starts *starts,
                         nnl_entrant **final, nnl_error *err) {
     const nnl_model_search *search = self->search;
     nnl_entrant *first = taken.by_fold[0];
     nnl_entrants all = {0};
-    for (size_t i = 0; i < search->n_folds; i += taken.start == NNL_NONE ? 2 : search->n_folds) {
+    nnl_entrants_add(&all, successor(self, search->whole, &first->best, 0), self->arena);
+    if (taken.start != NNL_NONE) {
         nnl_entrants_add(
-            &all,
-            taken.start == NNL_NONE
-                ? successor(self, search->whole, &taken.by_fold[i]->best, REFINING_STEPS)
-                : nnl_start_entrant(starts, taken.start, nnl_entrant_order(first), self->arena),
+            &all, nnl_start_entrant(starts, taken.start, nnl_entrant_order(first), self->arena),
             self->arena);
+    }
+    for (size_t i = 0; taken.start == NNL_NONE && i < search->n_folds; i += 2) {
+        nnl_entrants_add(&all,
+                         successor(self, search->whole, &taken.by_fold[i]->best, REFINING_STEPS),
+                         self->arena);
     }
     NNL_TRY(nnl_model_search_teach(search, all, err));
     nnl_entrants_rank(all);
-    const double worst = search->n_folds > 1 ? DBL_MAX : 2 * first->score;
-    *final = all.items[0]->score < worst ? all.items[0] : first;
+    *final = isfinite(all.items[0]->score) ? all.items[0] : first;
     return NNL_OK;
 }
 

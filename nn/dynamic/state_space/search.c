@@ -4,7 +4,7 @@
 #include "nn/dynamic/state_space/ensemble.h"
 #include "nn/dynamic/trial.h"
 
-enum { MOST_SETTLING_HORIZON = 1000, MOST_JUDGED_RUNS = 200 };
+enum { MOST_SETTLING_HORIZON = 1000, MOST_JUDGED_RUNS = 200, LONGEST_JUDGED_RUN = 40000 };
 
 #define BOUND_DEVIATIONS 15.0
 
@@ -58,7 +58,14 @@ static void judge(const nnl_model_search *self, nnl_entrant *entrant, nnl_arena 
     const bool holds_back = nnl_course_holds_back(course);
     const nnl_mark mark = nnl_model_search_mark(
         self, &model, holds_back ? &course->held_back : &course->training, arena);
-    const double score = (learner->loss + mark.loss) / 2;
+    /* A drift that segments hardly show adds up over a whole record. */
+    const nnl_cutting long_runs = {LONGEST_JUDGED_RUN, 0, LONGEST_JUDGED_RUN};
+    const nnl_dataset runs = nnl_records_cut(&course->training, long_runs, arena);
+    const bool may_drift =
+        holds_back && self->horizon == 0 && (learner->integrates || nnl_model_search_is_slow(self));
+    const double own_loss =
+        may_drift ? nnl_model_search_mark(self, &model, &runs, arena).loss : learner->loss;
+    const double score = (own_loss + mark.loss) / 2;
     if (entrant->n_points < NNL_MOST_LESSONS) {
         entrant->curve[entrant->n_points++] = (nnl_curve_point){learner->steps, sqrt(learner->loss),
                                                                 holds_back ? sqrt(mark.loss) : NAN};
@@ -66,6 +73,13 @@ static void judge(const nnl_model_search *self, nnl_entrant *entrant, nnl_arena 
     if (score < entrant->score && is_sound(self, entrant, &model, arena)) {
         entrant->score = score;
         entrant->held = mark;
+        if (learner->integrates ||
+            entrant->is_suspect) { /* a few slow motions, however finely fitted */
+            const double motions =
+                (double)nnl_dataset_scored_rows(holds_back ? &course->held_back : &runs) /
+                self->time_scale;
+            entrant->held.independent = nnl_clamp(motions, 1, mark.independent);
+        }
         nnl_learner_assign(&entrant->best, learner);
     }
 }

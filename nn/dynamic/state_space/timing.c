@@ -5,8 +5,7 @@
 #include "nn/dynamic/state_space/ensemble.h"
 #include "nn/dynamic/trial.h"
 
-/* A few lags in series look like a dead time of up to LONGEST_LOOKALIKE samples. */
-enum { LONGEST_LOOKALIKE = 8, LAGS_FOR_GROWTH = 6, LONGEST_HORIZON = 200 };
+enum { SHORT_DELAY = 8, LAGS_FOR_GROWTH = 6, LONGEST_HORIZON = 200 };
 
 #define GROWTH_IN_HORIZON 2.0 /* in powers of e */
 
@@ -52,16 +51,22 @@ nnl_status nnl_model_search_find_timing(nnl_model_search *search, nnl_error *err
     brief.progress = (nnl_progress){0};
     NNL_TRY(nnl_orders_read(&(nnl_order_settings){0}, 0, &brief, &orders, err));
     const bool has_rows_enough = nnl_arx_search(&brief, &orders, true, &arx, err) == NNL_OK;
-    search->delays[0] = found;
-    search->delays[1] = shorter;
-    search->n_timings = 1;
+    search->delays[search->n_timings++] = found;
     search->feedthrough = given->feedthrough == NNL_FEEDTHROUGH_ALWAYS;
+    size_t longest = 0;
     for (size_t i = 0; has_rows_enough && i < n_inputs; i++) {
         const size_t lag = arx.dead_times.found[i];
         found[i] = lag > NNL_MOST_DELAY ? NNL_MOST_DELAY : lag - (lag > 0);
-        shorter[i] = found[i] > LONGEST_LOOKALIKE ? found[i] * 3 / 4 - 1 : 0;
-        search->n_timings = found[i] > 0 && given->delay.count == 0 ? 2 : search->n_timings;
+        shorter[i] = found[i] > SHORT_DELAY ? found[i] * 3 / 4 - 1 : 0;
+        longest = found[i] > longest && given->delay.count == 0 ? found[i] : longest;
         search->feedthrough |= lag == 0 && given->feedthrough == NNL_FEEDTHROUGH_AUTO;
+    }
+    if (longest > 0) {
+        search->delays[search->n_timings++] = shorter;
+    }
+    /* Lags in series look like a dead time, but not like one beyond their own time scale. */
+    if (longest > SHORT_DELAY && (double)longest < search->time_scale) {
+        search->delays[search->n_timings++] = NNL_NEW(search->task->arena, size_t, n_inputs);
     }
     NNL_TRY(given->delay.count > 0 ? take_given_delays(search, found, err) : NNL_OK);
     search->horizon =
