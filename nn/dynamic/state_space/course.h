@@ -33,8 +33,8 @@ typedef struct {
     nnl_course *folds, *whole; /* the one fold is the whole, if nothing is held back */
     size_t n_folds;
 
-    /* Each input's: as given; or those that the records show, and shorter ones in case they show
-     * too much. */
+    /* Each input's: as given; or those that the records show, and shorter ones in case that is too
+     * much. */
     const size_t *delays[NNL_MOST_TIMINGS];
     size_t n_timings;
     bool feedthrough;

@@ -38,6 +38,10 @@ static recipe refined_recipe(const state *self) {
 static void consider(state *self, recipe added) {
     const size_t n_folds = self->search->n_folds;
     added.cost = WORTHWHILE * (double)nnl_entrant_order(added.by_fold[0]);
+    if (added.by_fold[0]->learner.integrates && !self->seems_to_integrate) {
+        added.cost +=
+            2 * WORST_MEMBER; /* a wrong integrator drifts without end, so it must win clearly */
+    }
     for (size_t i = 0; i < n_folds; i++) {
         const double loss = n_folds > 1 ? added.by_fold[i]->held.loss : added.by_fold[i]->score;
         added.cost += log(loss + 100 * NNL_EXACT_LOSS) / (double)n_folds;

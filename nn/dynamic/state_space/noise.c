@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-enum { WINDOWS = 12, TRACKED_ROWS = 300, SETTLING_ROWS = 20 };
+enum { WINDOWS = 12, TRACKED_ROWS = 300 };
 
 typedef struct trial {
     nnl_learner *learner;
@@ -90,10 +90,17 @@ void nnl_learner_tune_settling(nnl_learner *self, const nnl_dataset *records, si
     search(&own, 1.5, isfinite(first) ? 0.02 * first : 0);
 }
 
+/* Without the first rows, in which the filter only finds its way. */
 static double surprise(const trial *self, nnl_window window) {
     const nnl_member *member = &self->learner->member;
-    return nnl_member_filter(member, member->tracking, window, member->starts,
-                             (nnl_filtered){.x = self->x}, self->work);
+    const nnl_filtered result = {.x = self->x};
+    nnl_window first = window;
+    first.count /= 6;
+    const double all =
+        nnl_member_filter(member, member->tracking, window, member->starts, result, self->work);
+    return isfinite(all) ? all - nnl_member_filter(member, member->tracking, first, member->starts,
+                                                   result, self->work)
+                         : all;
 }
 
 void nnl_learner_tune_tracking(nnl_learner *self, const nnl_dataset *records, nnl_arena *arena) {
