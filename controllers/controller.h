@@ -3,6 +3,7 @@
 #ifndef NNL_CONTROLLERS_CONTROLLER_H
 #define NNL_CONTROLLERS_CONTROLLER_H
 
+#include "controllers/learned/learned.h"
 #include "controllers/learning_curve.h"
 #include "controllers/rig.h"
 #include "controllers/step/law.h"
@@ -36,6 +37,7 @@ typedef struct {
     size_t n_notes;
     nnl_learning_curve *curves;
     size_t n_curves;
+    nnl_learning learning;
 
     size_t seed;    /* its own key */
     bool is_random; /* the design drew from nnl_design_rng() */
@@ -70,6 +72,25 @@ void nnl_design_signal(const nnl_design *task, const char *name, const char *uni
 const char *nnl_design_name_for(const nnl_design *task, const char *stem, size_t output);
 
 void nnl_design_note(const nnl_design *task, const char *text);
+
+/* Declares numbers that the law learns on line, in its memory. With that they are saved, loaded
+ * after `reset`, and watched for drift. The law must not change them while nnl_sample.frozen. */
+void nnl_design_learns(const nnl_design *task, nnl_learned numbers);
+
+/* Declares numbers that the design learns beforehand, into `values`, which the law's constants
+ * point to. False if they come from a file: they are then filled in, so skip the training. Declare
+ * likewise any scales that the training finds. */
+bool nnl_design_trains(const nnl_design *task, const char *name, nnl_real *values, size_t count);
+
+/* Declares constants that give the learned numbers their meaning, such as the inputs' scales or
+ * the units' centres. A file that was saved with others is refused. They are copied. */
+void nnl_design_scales(const nnl_design *task, const char *name, const nnl_real *values,
+                       size_t count);
+
+/* Declares all that a held controller declared, whose memory starts `offset` bytes into this
+ * one's. The holder passes on `frozen`, `flags` and `restore`. */
+void nnl_design_adopts(const nnl_design *task, const char *name, const nnl_controller *held,
+                       size_t offset);
 
 /* Hands a finished curve to the report. One without points is left out. */
 void nnl_design_curve(const nnl_design *task, nnl_learning_curve curve);

@@ -67,10 +67,10 @@ static bool simulate(const nnl_trial *trial, double load, double weight, nnl_tri
             const bool is_loaded = i == trial->loop && k >= trial->length;
             const double added = is_loaded ? level : 0;
             setpoints[loop->pid.output] = loop->first_y + eased * (loop->target - loop->first_y);
-            const double command =
-                nnl_clamp(nnl_pid_command(&loop->pid, &loop->pid.gains, &loop->state,
-                                          &(nnl_sample){0, now.signals, setpoints}),
-                          actuator->min - fabs(added), actuator->max + fabs(added));
+            const double command = nnl_clamp(
+                nnl_pid_command(&loop->pid, &loop->pid.gains, &loop->state,
+                                &(nnl_sample){.measured = now.signals, .setpoint = setpoints}),
+                actuator->min - fabs(added), actuator->max + fabs(added));
             nnl_pid_integrate(&loop->pid, &loop->pid.gains, &loop->state, command);
             loop->line[k % loop->line_size] = command + added;
             now.inputs[loop->pid.input] = loop->line[(k + 1) % loop->line_size];

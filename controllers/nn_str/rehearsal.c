@@ -130,7 +130,7 @@ static verdict perform(const theatre *self, const nnl_str *law, void *memory, do
     double references[MOST];
     double u[MOST];
     nnl_rng rng = {1};
-    const nnl_sample sample = {0, measured, references};
+    const nnl_sample sample = {.measured = measured, .setpoint = references};
     memcpy(self->signals, rig->initial, layout->n_signals * sizeof *self->signals);
     rig->plant->reset(rig->plant->self, self->signals);
     for (size_t i = 0; i < layout->n_outputs; i++) {

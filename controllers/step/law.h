@@ -9,11 +9,28 @@
 
 enum { NNL_RUNS_AT_ONCE = 32 };
 
+/* What a law may tell the report about one sample. */
+enum {
+    NNL_PAUSED = 1,        /* it would have learned but dared not, as under saturation */
+    NNL_AT_BOUND = 2,      /* a bound held its weights back */
+    NNL_EXTRAPOLATING = 4, /* a model or network was used outside the range it was trained on */
+    NNL_GUARDED = 8        /* a safeguard replaced its command */
+};
+
 typedef struct {
     nnl_real t;
     const nnl_real *measured; /* the signals that the design asked to read, in that order */
     const nnl_real *setpoint; /* for each output */
+    bool frozen;              /* the law must leave all that it has learned as it is */
+    unsigned *flags;          /* NULL if nobody listens */
 } nnl_sample;
+
+/* From `step` or `update`. */
+static inline void nnl_raise(const nnl_sample *in, unsigned flags) {
+    if (in->flags) {
+        *in->flags |= flags;
+    }
+}
 
 typedef struct {
     /* Optional. Starts from the first sample, with `u` the input before it. */
@@ -24,6 +41,9 @@ typedef struct {
     /* Optional. Receives the input after the actuator's limits, for anti-windup and learning. */
     void (*update)(const void *constants, void *memory, const nnl_sample *in,
                    const nnl_real *applied);
+    /* Optional. Learned numbers were just put into `memory` from outside, some time after `reset`:
+     * brings up to date whatever follows from them. */
+    void (*restore)(const void *constants, void *memory);
     /* Required if the design named signals of its own. Called between `step` and `update`. */
     void (*report)(const void *constants, const void *memory, nnl_real *signals);
     /* Optional, for a law that has no memory and passes on any NaN: `step` for NNL_RUNS_AT_ONCE

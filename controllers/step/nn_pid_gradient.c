@@ -34,8 +34,8 @@ void nnl_nn_pid_advance_sensitivities(const nnl_nn_pid_channel *self) {
         const nnl_real y =
             nnl_arx_respond(&scales->model, &state->model.slopes, &sensitivity->past);
         const nnl_real drive = state->stride.terms[i] / scales->u_span;
-        nnl_real u =
-            nnl_pid_command(&coarse, &gains, &sensitivity->pid, &(nnl_sample){0, &y, &zero});
+        nnl_real u = nnl_pid_command(&coarse, &gains, &sensitivity->pid,
+                                     &(nnl_sample){.measured = &y, .setpoint = &zero});
         if (!state->stride.is_saturated) {
             nnl_pid_integrate(&coarse, &gains, &sensitivity->pid, u);
             sensitivity->pid.integral += i == 1 ? drive : 0;

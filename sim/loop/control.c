@@ -74,7 +74,8 @@ nnl_control *nnl_control_new(const nnl_block *block) {
     const double *given = self->given = nnl_block_rows(block, self->n_given / block->width + 1);
     for (size_t lane = 0; lane < block->count; lane++) {
         struct nnl_lane_control *control = &self->lanes[lane];
-        control->sample = (nnl_sample){0, given, given + control->guarded.n_measured};
+        control->sample =
+            (nnl_sample){.measured = given, .setpoint = given + control->guarded.n_measured};
         given = control->sample.setpoint + control->guarded.n_outputs;
     }
     if (block->observer) {
@@ -129,8 +130,10 @@ NNL_INLINE bool command_at_once(const nnl_control *self) {
     const nnl_block *block = self->block;
     const nnl_controller *controller = block->runs[0].controller;
     const size_t m = block->layout->n_inputs;
-    const nnl_sample sample = {block->t, block->measured,
-                               controller->takes_reference ? block->references : block->targets};
+    const nnl_sample sample = {.t = block->t,
+                               .measured = block->measured,
+                               .setpoint = controller->takes_reference ? block->references
+                                                                       : block->targets};
     double *commands = m == 1 ? self->wanted : self->commands;
     controller->law->step_many(controller->constants, &sample, commands);
     for (size_t lane = 0; m > 1 && lane < NNL_LANES; lane++) {

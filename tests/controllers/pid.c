@@ -53,7 +53,7 @@ Test(pid, a_nan_measurement_is_held_over_and_leaves_no_mark) {
     bool started = false;
     double applied = 0;
     for (size_t k = 0; k < 3; k++) {
-        const nnl_sample in = {(double)k, &measured[k], &setpoint};
+        const nnl_sample in = {.t = (double)k, .measured = &measured[k], .setpoint = &setpoint};
         double wanted = 0;
         const bool is_sound =
             nnl_guarded_step(&guarded, &state, &started, &in, &applied, NULL, &wanted);
