@@ -23,6 +23,8 @@ nnl_status nnl_builtin_build(const void *settings, const nnl_plant_request *requ
         .params = builtin->params,
         .values = values,
         .n_params = n_params,
+        .rest = request->type->rest,
+        .drive = request->type->drive,
         .work_extra = 3 * builtin->n_states,
     };
     return nnl_params_read(request->keys.params,

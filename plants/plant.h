@@ -43,6 +43,17 @@ typedef struct {
                          nnl_arena *arena);
 } nnl_plant_origin;
 
+/* A state or an input at a plant's own operating point: held there, or a guess for the search. */
+typedef struct {
+    double value;
+    bool is_held;
+} nnl_rest_value;
+
+/* clang-format off */
+#define NNL_HELD(value) {value, true}
+#define NNL_NEAR(value) {value, false}
+/* clang-format on */
+
 struct nnl_plant {
     const nnl_plant_ops *ops;
     const void *self;
@@ -50,6 +61,9 @@ struct nnl_plant {
     const nnl_param *params; /* their names and ranges */
     const double *values;    /* their nominal values */
     size_t n_params;
+    const nnl_rest_value *rest; /* for each state and then each input; NULL for zero */
+    const char
+        *drive;   /* a parameter that scales an outside force, 0 in the nominal plant; or NULL */
     double delay; /* of every input */
     bool has_edges;
     const nnl_plant_origin *origin; /* or NULL */
@@ -78,6 +92,8 @@ struct nnl_plant_type {
     nnl_status (*build)(const void *settings, const nnl_plant_request *request, nnl_plant *plant,
                         nnl_arena *arena, nnl_error *err);
     const struct nnl_builtin *builtin; /* if its equations are written in C */
+    const nnl_rest_value *rest;        /* these two as in nnl_plant */
+    const char *drive;
 };
 
 extern const nnl_registry nnl_plant_registry;

@@ -6,7 +6,18 @@
     X(state_space)       \
     X(model)             \
     X(cartpole)          \
-    X(arm)
+    X(arm)               \
+    X(maglev)            \
+    X(stirred_tank)      \
+    X(cstr)              \
+    X(wing_rock)         \
+    X(dc_motor)          \
+    X(dc_servo)          \
+    X(manipulator)       \
+    X(quadruple_tank)    \
+    X(ball_and_beam)     \
+    X(van_der_pol)       \
+    X(duffing)
 
 #define DECLARE(name) extern const nnl_plant_type nnl_plant_##name;
 #define LIST(name) &nnl_plant_##name.info,

@@ -70,6 +70,10 @@ nnl_nominal nnl_nominal_new(const nnl_plant *plant, const nnl_clock *clock, nnl_
         .x = NNL_NEW(arena, double, layout->n_states),
         .arena = arena,
     };
+    if (plant->drive) {
+        self.lane.params[nnl_find_name(NNL_NAMES(plant->params, plant->n_params), plant->drive)] =
+            0;
+    }
     return (nnl_nominal){
         .layout = layout,
         .operating_point = {NNL_NEW(arena, double, layout->n_signals),

@@ -44,6 +44,21 @@ static nnl_status check_inputs_reachable(const nnl_scenario *self, nnl_where at,
     return NNL_OK;
 }
 
+/* A built-in plant's own point follows its parameters. Where they leave it no equilibrium, the
+ * listed values stand. */
+static void settle_at_own_point(nnl_scenario *self, nnl_arena *arena) {
+    const nnl_layout *layout = &self->plant.layout;
+    const nnl_point point = self->nominal.operating_point;
+    const size_t n = layout->n_states;
+    double *fixed = unset(layout->n_signals + layout->n_inputs, arena);
+    for (size_t i = 0; i < n + layout->n_inputs; i++) {
+        const nnl_rest_value rest = self->plant.rest[i];
+        *(i < n ? &point.signals[i] : &point.inputs[i - n]) = rest.value;
+        fixed[i < n ? i : layout->n_signals + i - n] = rest.is_held ? rest.value : NAN;
+    }
+    (void)nnl_equilibrium_find(&self->nominal, fixed, NULL, point, arena);
+}
+
 static nnl_status solve_operating_point(nnl_scenario *self, const double *initial, nnl_arena *arena,
                                         nnl_error *err) {
     const nnl_layout *layout = &self->plant.layout;
@@ -58,7 +73,7 @@ static nnl_status solve_operating_point(nnl_scenario *self, const double *initia
         nnl_read_each_real(node, "operating_point", names, (nnl_range)NNL_ANY, fixed, arena, err));
     const nnl_point point = self->nominal.operating_point;
     for (size_t i = 0; i < layout->n_states; i++) {
-        point.signals[i] = isnan(initial[i]) ? 0 : initial[i];
+        point.signals[i] = isnan(initial[i]) ? point.signals[i] : initial[i];
     }
     if (self->plant.origin) {
         nnl_identified_guess(&self->plant, fixed, point, arena);
@@ -95,6 +110,9 @@ nnl_status nnl_read_start(nnl_scenario *self, nnl_arena *arena, nnl_error *err) 
     nnl_nominal *nominal = &self->nominal;
     double *given = unset(layout->n_states, arena);
     NNL_TRY(read_initial(self, given, arena, err));
+    if (self->plant.rest) {
+        settle_at_own_point(self, arena);
+    }
     if (self->plant_keys.operating_point) {
         NNL_TRY(solve_operating_point(self, given, arena, err));
         nominal->at_rest = true;
