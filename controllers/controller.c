@@ -4,18 +4,23 @@
 
 enum { MOST_DESIGN_STATES = 200 };
 
-nnl_status nnl_controller_design(const nnl_node *node, const nnl_rig *rig, nnl_controller *made,
-                                 nnl_arena *arena, nnl_error *err) {
+nnl_status nnl_design_law(const nnl_design *task, nnl_error *err) {
+    nnl_controller *made = task->made;
     nnl_controller_keys keys;
     nnl_typed typed;
-    NNL_TRY(nnl_typed_read(node, &nnl_controller_registry, &keys, &typed, arena, err));
+    NNL_TRY(nnl_typed_read(task->node, &nnl_controller_registry, &keys, &typed, task->arena, err));
     *made = (nnl_controller){
         .type = (const nnl_controller_type *)typed.type,
         .takes_reference = keys.setpoint != 0,
         .seed = keys.seed,
     };
-    const nnl_design task = {rig, rig->plant->layout, node, made, arena};
-    return made->type->design(typed.settings, &task, err);
+    return made->type->design(typed.settings, task, err);
+}
+
+nnl_status nnl_controller_design(const nnl_node *node, const nnl_rig *rig, nnl_controller *made,
+                                 nnl_arena *arena, nnl_error *err) {
+    const nnl_design task = {rig, rig->plant->layout, node, made, arena, NULL};
+    return nnl_design_law(&task, err);
 }
 
 nnl_status nnl_design_read(const nnl_design *task, size_t signal, size_t *slot, nnl_error *err) {

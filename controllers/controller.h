@@ -39,17 +39,19 @@ typedef struct {
     size_t n_curves;
     nnl_learning learning;
 
+    size_t n_parts; /* designed for it, at any depth */
     size_t seed;    /* its own key */
     bool is_random; /* the design drew from nnl_design_rng() */
 } nnl_controller;
 
 /* A design in progress. */
-typedef struct {
+typedef struct nnl_design {
     const nnl_rig *rig;
     const nnl_layout *layout;
     const nnl_node *node; /* the controller's settings, for the places in messages */
     nnl_controller *made;
     nnl_arena *arena;
+    const struct nnl_design *holder; /* the design that this is a part of, or NULL */
 } nnl_design;
 
 struct nnl_controller_type {
@@ -61,6 +63,9 @@ extern const nnl_registry nnl_controller_registry;
 
 nnl_status nnl_controller_design(const nnl_node *node, const nnl_rig *rig, nnl_controller *made,
                                  nnl_arena *arena, nnl_error *err);
+
+/* Reads task->node and runs its type's design. To design a part, see part.h. */
+nnl_status nnl_design_law(const nnl_design *task, nnl_error *err);
 
 /* Asks to measure a signal, and gives its place in nnl_sample.measured. */
 nnl_status nnl_design_read(const nnl_design *task, size_t signal, size_t *slot, nnl_error *err);

@@ -36,6 +36,7 @@ typedef struct {
     const nnl_sensor *sensors;            /* for each signal */
     const nnl_range *limits;              /* for each signal and then each input; often infinite */
     const nnl_reference_info *references; /* for each output */
+    const nnl_node *controllers;          /* the scenario's, by name; may be NULL */
 } nnl_rig;
 
 #endif

@@ -36,6 +36,9 @@ typedef struct {
     /* Optional. Starts from the first sample, with `u` the input before it. */
     void (*reset)(const void *constants, void *memory, const nnl_sample *in, const nnl_real *u,
                   nnl_rng *rng);
+    /* Optional. Before the step that follows a pause, in which another law was in charge: forgets
+     * stale samples and carries on from input `u` without a bump, keeping what it has learned. */
+    void (*resume)(const void *constants, void *memory, const nnl_sample *in, const nnl_real *u);
     /* Required. Writes the command. */
     void (*step)(const void *constants, void *memory, const nnl_sample *in, nnl_real *u);
     /* Optional. Receives the input after the actuator's limits, for anti-windup and learning. */

@@ -5,6 +5,18 @@ void nnl_pid_start(const nnl_pid_loop *loop, nnl_pid_state *state, const nnl_sam
     *state = (nnl_pid_state){.integral = u[loop->input], .last_y = in->measured[loop->slot]};
 }
 
+/* Without integral action, a shifted I would be an offset for ever. */
+void nnl_pid_resume(const nnl_pid_loop *loop, const nnl_pid_gains *gains, nnl_pid_state *state,
+                    const nnl_sample *in, const nnl_real *u) {
+    state->last_y = in->measured[loop->slot];
+    state->derivative = 0;
+    if (gains->ki != 0) {
+        const nnl_real error =
+            nnl_difference(in->setpoint[loop->output], state->last_y, loop->is_angle);
+        state->integral = u[loop->input] - gains->kp * error;
+    }
+}
+
 nnl_real nnl_pid_command(const nnl_pid_loop *loop, const nnl_pid_gains *gains, nnl_pid_state *state,
                          const nnl_sample *in) {
     const nnl_real y = in->measured[loop->slot];
@@ -33,6 +45,14 @@ static void reset(const void *constants, void *memory, const nnl_sample *in, con
     (void)rng;
     for (size_t i = 0; i < self->n_loops; i++) {
         nnl_pid_start(&self->loops[i], &states[i], in, u);
+    }
+}
+
+static void resume(const void *constants, void *memory, const nnl_sample *in, const nnl_real *u) {
+    const nnl_pid *self = constants;
+    nnl_pid_state *states = memory;
+    for (size_t i = 0; i < self->n_loops; i++) {
+        nnl_pid_resume(&self->loops[i], &self->loops[i].gains, &states[i], in, u);
     }
 }
 
@@ -67,4 +87,5 @@ static void report(const void *constants, const void *memory, nnl_real *signals)
     }
 }
 
-const nnl_law nnl_pid_law = {.reset = reset, .step = step, .update = update, .report = report};
+const nnl_law nnl_pid_law = {
+    .reset = reset, .resume = resume, .step = step, .update = update, .report = report};

@@ -28,6 +28,8 @@ typedef struct {
 /* One loop, with gains that the caller may change from sample to sample. */
 void nnl_pid_start(const nnl_pid_loop *loop, nnl_pid_state *state, const nnl_sample *in,
                    const nnl_real *u);
+void nnl_pid_resume(const nnl_pid_loop *loop, const nnl_pid_gains *gains, nnl_pid_state *state,
+                    const nnl_sample *in, const nnl_real *u);
 nnl_real nnl_pid_command(const nnl_pid_loop *loop, const nnl_pid_gains *gains, nnl_pid_state *state,
                          const nnl_sample *in);
 void nnl_pid_integrate(const nnl_pid_loop *loop, const nnl_pid_gains *gains, nnl_pid_state *state,

@@ -45,6 +45,7 @@ nnl_status nnl_scenario_design(nnl_scenario *scenario, nnl_arena *arena, nnl_err
         .sensors = scenario->sensors,
         .limits = scenario->limits,
         .references = scenario->reference_info,
+        .controllers = map,
     };
     const bool is_named =
         map->kind == NNL_MAP && !nnl_node_is(nnl_node_get(map, "type"), NNL_SCALAR);

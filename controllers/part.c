@@ -1,0 +1,125 @@
+#include "controllers/part.h"
+
+#include "core/text.h"
+
+enum { DEEPEST = 6, MOST_PARTS = 100 };
+
+static bool is_being_designed(const nnl_design *task, const nnl_node *node) {
+    return task && (task->node == node || is_being_designed(task->holder, node));
+}
+
+/* A word that names both means the scenario's controller, unless that is the one which asks. */
+nnl_status nnl_part_settings(const nnl_design *task, const nnl_node *node,
+                             const nnl_node **settings, nnl_error *err) {
+    *settings = node;
+    if (!nnl_node_is(node, NNL_SCALAR)) {
+        return NNL_OK;
+    }
+    const nnl_names types = nnl_registry_names(&nnl_controller_registry, task->arena);
+    const bool is_type = nnl_find_word(types, node->text) != NNL_NONE;
+    const nnl_node *all = task->rig->controllers;
+    const nnl_names names = all ? NNL_NAMES(all->entries, all->count) : (nnl_names){0};
+    const size_t index = nnl_find_name(names, node->text);
+    if (!all || index == NNL_NONE || all->entries[index].value->kind == NNL_EMPTY) {
+        const char **known = NNL_NEW(task->arena, const char *, names.count + types.count);
+        for (size_t i = 0; i < names.count + types.count; i++) {
+            known[i] = i >= names.count ? nnl_name_at(types, i - names.count)
+                       : i != index     ? nnl_name_at(names, i)
+                                        : NULL;
+        }
+        return is_type ? NNL_OK
+                       : NNL_FAIL_UNKNOWN(err, node->at, "controller", node->text,
+                                          NNL_NAMES(known, names.count + types.count));
+    }
+    if (!is_being_designed(task, all->entries[index].value)) {
+        *settings = all->entries[index].value;
+    } else if (!is_type) {
+        return NNL_FAIL(err, node->at,
+                        "'%s' would be a part of itself; name another controller, or give one "
+                        "here, as in {type: pid}",
+                        node->text);
+    }
+    return NNL_OK;
+}
+
+static nnl_status check_size(const nnl_design *task, nnl_where at, nnl_error *err) {
+    size_t depth = 1;
+    for (; task->holder; task = task->holder) {
+        depth++;
+    }
+    if (depth > DEEPEST || ++task->made->n_parts > MOST_PARTS) {
+        return NNL_FAIL(err, at,
+                        "a controller may have at most %d parts, nested %d deep, and none may "
+                        "contain itself",
+                        MOST_PARTS, DEEPEST);
+    }
+    return NNL_OK;
+}
+
+nnl_status nnl_part_design_inner(const nnl_design *task, const nnl_node *node, const nnl_rig *rig,
+                                 nnl_controller *made, nnl_error *err) {
+    NNL_TRY(check_size(task, node->at, err));
+    NNL_TRY(nnl_part_settings(task, node, &node, err));
+    const nnl_design inner = {rig, rig->plant->layout, node, made, task->arena, task};
+    return nnl_design_law(&inner, err);
+}
+
+nnl_status nnl_part_design(const nnl_design *task, const nnl_node *node, nnl_controller *made,
+                           nnl_error *err) {
+    return nnl_part_design_inner(task, node, task->rig, made, err);
+}
+
+size_t nnl_design_reserve(const nnl_design *task, size_t bytes) {
+    const size_t unit = _Alignof(max_align_t);
+    const size_t at = (task->made->memory_size + unit - 1) / unit * unit;
+    task->made->memory_size = at + bytes;
+    return at;
+}
+
+static void inherit(const nnl_design *task, const char *name, const nnl_controller *inner) {
+    nnl_controller *made = task->made;
+    made->takes_reference |= inner->takes_reference;
+    made->uses_plant_model |= inner->uses_plant_model;
+    made->has_feedforward |= inner->has_feedforward;
+    made->learns |= inner->learns;
+    made->is_random |= inner->is_random;
+    for (size_t i = 0; i < inner->n_signals; i++) {
+        nnl_design_signal(task, nnl_format(task->arena, "%s_%s", name, inner->signals[i].name),
+                          inner->signals[i].unit);
+    }
+    for (size_t i = 0; i < inner->n_notes; i++) {
+        nnl_design_note(task, nnl_format(task->arena, "%s: %s", name, inner->notes[i]));
+    }
+    for (size_t i = 0; i < inner->n_curves; i++) {
+        nnl_learning_curve curve = inner->curves[i];
+        curve.name = nnl_format(task->arena, "%s_%s", name, curve.name);
+        nnl_design_curve(task, curve);
+    }
+}
+
+nnl_status nnl_part_hold(const nnl_design *task, const char *name, const nnl_controller *inner,
+                         nnl_part *part, nnl_error *err) {
+    size_t *slots = NNL_NEW(task->arena, size_t, inner->n_reads);
+    for (size_t i = 0; i < inner->n_reads; i++) {
+        NNL_TRY(nnl_design_read(task, inner->reads[i], &slots[i], err));
+    }
+    *part = (nnl_part){
+        .law = inner->law,
+        .constants = inner->constants,
+        .n_measured = inner->n_reads,
+        .n_signals = inner->n_signals,
+        .slots = slots,
+    };
+    part->measured_at = nnl_design_reserve(task, inner->n_reads * sizeof(nnl_real));
+    part->memory_at = nnl_design_reserve(task, inner->memory_size);
+    inherit(task, name, inner);
+    nnl_design_adopts(task, name, inner, part->memory_at);
+    return NNL_OK;
+}
+
+nnl_status nnl_part_add(const nnl_design *task, const char *name, const nnl_node *node,
+                        nnl_part *part, nnl_error *err) {
+    nnl_controller inner;
+    NNL_TRY(nnl_part_design_inner(task, node, task->rig, &inner, err));
+    return nnl_part_hold(task, name, &inner, part, err);
+}
