@@ -23,6 +23,10 @@ nnl_status nnl_controller_design(const nnl_node *node, const nnl_rig *rig, nnl_c
     return nnl_design_law(&task, err);
 }
 
+double nnl_controller_training_length(const nnl_controller *self) {
+    return self->n_curves > 0 ? self->curves->points[self->curves->n_points - 1].x : NAN;
+}
+
 nnl_status nnl_design_read(const nnl_design *task, size_t signal, size_t *slot, nnl_error *err) {
     nnl_controller *made = task->made;
     const nnl_variable_info *info = &task->layout->signals[signal];

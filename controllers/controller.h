@@ -67,6 +67,9 @@ nnl_status nnl_controller_design(const nnl_node *node, const nnl_rig *rig, nnl_c
 /* Reads task->node and runs its type's design. To design a part, see part.h. */
 nnl_status nnl_design_law(const nnl_design *task, nnl_error *err);
 
+/* Where its first learning curve ends, in episodes or the like; NaN without one. */
+double nnl_controller_training_length(const nnl_controller *self);
+
 /* Asks to measure a signal, and gives its place in nnl_sample.measured. */
 nnl_status nnl_design_read(const nnl_design *task, size_t signal, size_t *slot, nnl_error *err);
 

@@ -7,6 +7,11 @@
     X(nn_mrac)              \
     X(nn_pid)               \
     X(nn_str)               \
+    X(ase_ace)              \
+    X(adhdp)                \
+    X(q_learning)           \
+    X(policy_gradient)      \
+    X(random_search)        \
     X(equations)            \
     X(open_loop)
 

@@ -16,6 +16,12 @@ static nnl_facts facts_of(const nnl_scenario *scenario, const nnl_trial *trials,
         const nnl_outcome *outcome = trials ? &trials[i].outcome : NULL;
         const bool is_ok = outcome && outcome->status == NNL_RUN_OK;
         nnl_facts_add(&facts, name, "ok", is_ok, arena);
+        if (scenario->contenders[i].design.n_curves > 0) {
+            const nnl_controller *design = trials ? trials[i].block[trials[i].lane].controller
+                                                  : &scenario->contenders[i].design;
+            nnl_facts_add(&facts, name, "training_length", nnl_controller_training_length(design),
+                          arena);
+        }
         for (size_t j = 0; j < nnl_metrics_count(scenario); j++) {
             const nnl_metric_info metric = nnl_metric_describe(scenario, j);
             nnl_facts_add(&facts, name, nnl_format(arena, "%s.%s", metric.signal, metric.name),

@@ -46,6 +46,10 @@ static nnl_status run_block(void *context, size_t index, nnl_arena *arena, nnl_e
     for (size_t lane = 0; lane < count; lane++) {
         const size_t run = runs[lane].number;
         tally->statuses[run] = (unsigned char)outcomes[lane].status;
+        if (tally->training_lengths && run % self->plan->runs_per_design == 0) {
+            tally->training_lengths[run / self->plan->runs_per_design] =
+                nnl_controller_training_length(runs[lane].controller);
+        }
         tally->samples[run] = (uint32_t)outcomes[lane].samples;
         memcpy(tally->metrics + run * n_metrics, outcomes[lane].metrics,
                n_metrics * sizeof(double));
@@ -82,6 +86,10 @@ static nnl_status run_all(sweep *self, nnl_arena *arena, nnl_error *err) {
             .metrics = NNL_NEW(arena, double, plan->n_runs *n_metrics),
             .statistics = NNL_NEW(arena, nnl_statistics, n_metrics),
         };
+        if (plan->scenario->contenders[i].design.n_curves > 0) {
+            self->tallies[i].training_lengths =
+                NNL_NEW(arena, double, plan->n_runs / plan->runs_per_design);
+        }
     }
     while (self->batch.end < plan->n_runs) {
         NNL_TRY(nnl_arena_run_briefly(arena, run_batch, self, err));

@@ -22,29 +22,45 @@ size_t nnl_tally_sorted(const nnl_tally *tally, const nnl_plan *plan, size_t met
     return count;
 }
 
+static nnl_statistics statistics_of(const double *sorted, size_t count) {
+    if (count == 0) {
+        return (nnl_statistics){{NAN, NAN, NAN, NAN, NAN}, 0};
+    }
+    return (nnl_statistics){
+        .values =
+            {
+                [NNL_MEAN] = gsl_stats_mean(sorted, 1, count),
+                [NNL_MEDIAN] = gsl_stats_median_from_sorted_data(sorted, 1, count),
+                [NNL_P5] = gsl_stats_quantile_from_sorted_data(sorted, 1, count, 0.05),
+                [NNL_P95] = gsl_stats_quantile_from_sorted_data(sorted, 1, count, 0.95),
+                [NNL_MAX] = sorted[count - 1],
+            },
+        .count = count,
+    };
+}
+
 void nnl_tally_summarise(nnl_tally *tally, const nnl_plan *plan, double *scratch) {
     for (size_t run = 0; run < plan->n_runs; run++) {
         tally->failed += tally->statuses[run] != NNL_RUN_OK;
     }
     for (size_t metric = 0; metric < nnl_metrics_count(plan->scenario); metric++) {
-        const size_t count = nnl_tally_sorted(tally, plan, metric, scratch);
         tally->statistics[metric] =
-            count == 0
-                ? (nnl_statistics){{NAN, NAN, NAN, NAN, NAN}, 0}
-                : (nnl_statistics){
-                      .values =
-                          {
-                              [NNL_MEAN] = gsl_stats_mean(scratch, 1, count),
-                              [NNL_MEDIAN] = gsl_stats_median_from_sorted_data(scratch, 1, count),
-                              [NNL_P5] =
-                                  gsl_stats_quantile_from_sorted_data(scratch, 1, count, 0.05),
-                              [NNL_P95] =
-                                  gsl_stats_quantile_from_sorted_data(scratch, 1, count, 0.95),
-                              [NNL_MAX] = scratch[count - 1],
-                          },
-                      .count = count,
-                  };
+            statistics_of(scratch, nnl_tally_sorted(tally, plan, metric, scratch));
     }
+    size_t count = 0;
+    for (size_t i = 0; tally->training_lengths && i < plan->n_runs / plan->runs_per_design; i++) {
+        scratch[count] = tally->training_lengths[i];
+        count += isnan(scratch[count]) ? 0 : 1;
+    }
+    gsl_sort(scratch, 1, count);
+    tally->training = statistics_of(scratch, count);
+}
+
+static void add_statistics(json_t *json, const nnl_statistics *statistics) {
+    for (size_t k = 0; k < NNL_STATISTICS; k++) {
+        nnl_json_set_real(json, statistic_names[k], statistics->values[k]);
+    }
+    nnl_json_set_count(json, "count", statistics->count);
 }
 
 nnl_facts nnl_tally_facts(const nnl_plan *plan, const nnl_tally *tallies, nnl_arena *arena) {
@@ -54,6 +70,10 @@ nnl_facts nnl_tally_facts(const nnl_plan *plan, const nnl_tally *tallies, nnl_ar
         const char *name = scenario->contenders[i].name;
         nnl_facts_add(&facts, name, "runs", (double)plan->n_runs, arena);
         nnl_facts_add(&facts, name, "failed", tallies ? (double)tallies[i].failed : NAN, arena);
+        for (size_t k = 0; scenario->contenders[i].design.n_curves > 0 && k < NNL_STATISTICS; k++) {
+            nnl_facts_add(&facts, name, nnl_format(arena, "training_length.%s", statistic_names[k]),
+                          tallies ? tallies[i].training.values[k] : NAN, arena);
+        }
         for (size_t j = 0; j < nnl_metrics_count(scenario); j++) {
             const nnl_metric_info metric = nnl_metric_describe(scenario, j);
             for (size_t k = 0; k < NNL_STATISTICS; k++) {
@@ -74,13 +94,13 @@ void nnl_tally_add_json(const nnl_plan *plan, const nnl_tally *tallies, json_t *
             nnl_json_child(nnl_json_child(results, "controllers"), scenario->contenders[i].name);
         nnl_json_set_count(own, "runs", plan->n_runs);
         nnl_json_set_count(own, "failed", tallies[i].failed);
+        if (tallies[i].training_lengths) {
+            add_statistics(nnl_json_child(own, "training_length"), &tallies[i].training);
+        }
         for (size_t j = 0; j < nnl_metrics_count(scenario); j++) {
             const nnl_metric_info metric = nnl_metric_describe(scenario, j);
-            json_t *json = nnl_json_child(nnl_json_metric_home(own, metric), metric.name);
-            for (size_t k = 0; k < NNL_STATISTICS; k++) {
-                nnl_json_set_real(json, statistic_names[k], tallies[i].statistics[j].values[k]);
-            }
-            nnl_json_set_count(json, "count", tallies[i].statistics[j].count);
+            add_statistics(nnl_json_child(nnl_json_metric_home(own, metric), metric.name),
+                           &tallies[i].statistics[j]);
         }
     }
 }

@@ -22,6 +22,8 @@ typedef struct {
     double *metrics; /* [run * n_metrics + metric] */
     size_t failed;
     nnl_statistics *statistics; /* for each metric */
+    double *training_lengths;   /* for each design; NULL if the controller does not train */
+    nnl_statistics training;
 } nnl_tally;
 
 /* The metric of the runs that have it, in rising order; returns how many. */
