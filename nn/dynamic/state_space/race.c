@@ -15,6 +15,8 @@ enum {
     FEWEST_ERRORS_TO_VARY = 10, /* independent ones; with fewer, variations would only fit those */
 };
 
+#define TIE 1.03 /* the ratio of scores within which two linear models are as good */
+
 typedef struct {
     const nnl_model_search *search;
     nnl_rng rng;
@@ -29,18 +31,48 @@ static bool draw_chance(race *self, double chance) {
     return nnl_rng_uniform(&self->rng, 0, 1) < chance;
 }
 
-/* The better a linear model, the likelier; but an order gains little by having many guesses. */
+static size_t dead_time_of(const nnl_entrant *entrant) {
+    return nnl_member_longest_delay(&entrant->best.member);
+}
+
+/* A nonlinearity can hide an input's first small effects from every linear model, and a network
+ * can never make up for too long a dead time. */
+static bool needs_no_dead_time(const nnl_entrant *base, nnl_entrants bases) {
+    for (size_t i = 0; i < bases.count; i++) {
+        const nnl_entrant *other = bases.items[i];
+        if (dead_time_of(other) < dead_time_of(base) && other->score < TIE * base->score &&
+            nnl_entrant_order(other) <= nnl_entrant_order(base) + 1) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* A score that rests on few independent errors is mostly luck. Then size decides, since spare
+ * states would learn the experiment and not the plant. */
+static double promise_of(const nnl_entrant *base, nnl_entrants bases) {
+    const nnl_entrant *best = bases.items[0];
+    const size_t order = nnl_entrant_order(base);
+    const double luck = 1 / (1 + best->held.independent / 3);
+    const double scores =
+        nnl_max(best->score, NNL_EXACT_LOSS) / nnl_max(base->score, NNL_EXACT_LOSS);
+    const double usual =
+        order == 1 ? 0.3 : (order > 6 ? 0.5 : 1) * pow(2 / (double)order, 3 * luck);
+    return pow(best->merit / base->merit / pow(scores, luck), 1.5) * usual *
+           (needs_no_dead_time(base, bases) ? 0.1 : 1);
+}
+
+/* The better a linear model, the likelier; but a form gains little by having many guesses. */
 static const nnl_entrant *draw_base(race *self, nnl_entrants bases) {
     const nnl_entrant *drawn = bases.items[0];
     double total = 0;
     for (size_t i = 0; i < bases.count && isfinite(bases.items[i]->score); i++) {
         const nnl_entrant *base = bases.items[i];
         const size_t order = nnl_entrant_order(base);
-        double chance = pow(bases.items[0]->merit / base->merit, 1.5) * (order == 1  ? 0.3
-                                                                         : order > 6 ? 0.5
-                                                                                     : 1);
+        double chance = promise_of(base, bases);
         for (size_t j = 0; j < i; j++) {
             const bool is_alike = nnl_entrant_order(bases.items[j]) == order &&
+                                  dead_time_of(bases.items[j]) == dead_time_of(base) &&
                                   bases.items[j]->best.integrates == base->best.integrates;
             chance /= is_alike ? 2 : 1;
         }
