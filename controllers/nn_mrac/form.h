@@ -29,6 +29,8 @@ typedef struct {
     nnl_mrac_feature *features;
     size_t n_features, n_state_features; /* the features that are states come first */
     double network_unit;                 /* the usual size of the network's output */
+    const double *channel_units;         /* what an output of 1 stands for, in the plant's units */
+    double horizon;                      /* the feedback's time scale, in samples */
     bool is_plain;                       /* nothing is added to the textbook law */
     double plain_rate;                   /* the rate, if the update is not normalised; or 0 */
 } nnl_mrac_form;

@@ -184,6 +184,8 @@ nnl_status nnl_mrac_inversion_form(const nnl_mrac_settings *given, const nnl_mra
     }
     const double speed = pow(k.values[0], 1 / (double)n);
     choose_features(plant, y, ROWS(ym, n, 1), speed, form);
+    form->channel_units = NNL_COPY(arena, double, &(double){1 / b}, 1);
+    form->horizon = 1 / (speed * period);
 
     /* Left to choose, it weighs the derivatives in the loop's own unit of time. */
     const nnl_matrix q = IDENTITY(n);

@@ -125,6 +125,24 @@ static nnl_status choose_remedies(const nnl_mrac_settings *given, const nnl_desi
     return NNL_OK;
 }
 
+static void declare_scales(const nnl_design *task, const nnl_mrac_form *form,
+                           const nnl_mrac_feature *features, const nnl_mrac_network *network) {
+    const nnl_rbf_grid *grid = &network->rbf.grid;
+    const nnl_matrix ranges = nnl_matrix_new(network->n_inputs, 2, task->arena);
+    const nnl_matrix units = nnl_matrix_new(grid->n_inputs, 2, task->arena);
+    for (size_t i = 0; i < ranges.rows; i++) {
+        nnl_row(ranges, i)[0] = features[i].middle - features[i].half_width;
+        nnl_row(ranges, i)[1] = features[i].middle + features[i].half_width;
+    }
+    for (size_t i = 0; i < units.rows; i++) {
+        nnl_row(units, i)[0] = (double)grid->axes[i].count;
+        nnl_row(units, i)[1] = grid->axes[i].width;
+    }
+    nnl_design_scales(task, "input_ranges", ranges.values, 2 * ranges.rows);
+    nnl_design_scales(task, "grid_and_widths", units.values, 2 * units.rows);
+    nnl_design_scales(task, "output_scales", form->channel_units, network->n_channels);
+}
+
 nnl_status nnl_mrac_network_design(const nnl_mrac_settings *given, const nnl_design *task,
                                    const nnl_mrac_form *form, nnl_mrac_network *network,
                                    nnl_matrix *inputs, nnl_error *err) {
@@ -147,6 +165,7 @@ nnl_status nnl_mrac_network_design(const nnl_mrac_settings *given, const nnl_des
     const size_t n_axes = is_capped ? MOST_AXES : form->n_state_features;
     nnl_mrac_feature *features =
         NNL_COPY(arena, nnl_mrac_feature, form->features, form->n_features);
+    network->n_ranged = n_axes;
     NNL_TRY(read_axes(&shape, given->network, n_axes, features, arena, err));
     if (network->has_hidden_layer) {
         design_hidden_layer(shape.hidden, network, arena);
@@ -173,5 +192,6 @@ nnl_status nnl_mrac_network_design(const nnl_mrac_settings *given, const nnl_des
         network->has_hidden_layer ? shape.hidden : nnl_rbf_units(&network->rbf.grid);
     nnl_design_note(task,
                     nnl_format(arena, "%s of %zu units over %s", typed.type->name, units, ranges));
+    declare_scales(task, form, features, network);
     return choose_remedies(given, task, form, network, err);
 }

@@ -2,6 +2,7 @@
  * constants of step/mrac.h. */
 #include "controllers/nn_mrac/algebra.h"
 #include "controllers/nn_mrac/form.h"
+#include "controllers/step/handover.h"
 #include "controllers/step/state_feedback.h"
 #include "core/text.h"
 #include "nn/kernel/padding.h"
@@ -160,15 +161,22 @@ static nnl_status finish(const nnl_mrac_settings *given, const nnl_mrac_plant *p
     law->next = pack(form->next, arena);
     law->cancel = COLUMNS(form->command, form->at.network, n_channels).values;
     list_angles(form, plant, law);
-    law->terms_offset = nnl_padded(form->at.size);
+    law->handover_samples = (size_t)ceil(nnl_clamp(3 * form->horizon, 1, 1e6));
+    law->handover_offset = form->at.size;
+    law->terms_offset = nnl_padded(law->handover_offset + nnl_handover_size(law->n_inputs));
     law->network_offset =
         law->terms_offset + nnl_padded(terms.rows > form->next.rows ? terms.rows : form->next.rows);
 
     nnl_controller *made = task->made;
     made->law = &nnl_mrac_law;
     made->constants = law;
-    made->memory_size = sizeof(nnl_real) * (law->network_offset + law->network.work_size +
-                                            n_channels * law->network.n_weights);
+    const nnl_learned weights = {
+        .name = "weights",
+        .offset = sizeof(nnl_real) * (law->network_offset + law->network.work_size),
+        .count = n_channels * law->network.n_weights,
+    };
+    nnl_design_learns(task, weights);
+    made->memory_size = weights.offset + sizeof(nnl_real) * weights.count;
     made->takes_reference |= !given->baseline;
     made->uses_plant_model = !form->is_plain;
     made->has_feedforward = true;

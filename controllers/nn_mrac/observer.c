@@ -62,6 +62,7 @@ static void choose_channels(nnl_mrac_observer *self, const nnl_mrac_plant *plant
         extend_basis(&basis, COLUMNS(rest, i, 1), arena);
     }
     self->channels = NNL_NEW(arena, size_t, m + self->n_signals);
+    self->channel_units = NNL_NEW(arena, double, m + self->n_signals);
     for (size_t i = 0; i < m + self->n_signals; i++) {
         const nnl_matrix column = ZEROS(size, 1);
         if (i < m) {
@@ -73,6 +74,8 @@ static void choose_channels(nnl_mrac_observer *self, const nnl_mrac_plant *plant
         }
         if (extend_basis(&basis, column, arena)) {
             self->channels[chosen.columns] = i;
+            self->channel_units[chosen.columns] =
+                i < m ? plant->u_unit[i] : self->units[i - m] * nnl_matrix_size(column);
             chosen = BESIDE(chosen, column);
         }
     }

@@ -10,6 +10,7 @@ typedef struct {
     size_t *signals, n_signals;
     double *units;    /* of the signals */
     size_t *channels; /* each is an input, or n_inputs + an index into `signals` */
+    double *channel_units;
     nnl_matrix c, push, offset;
     nnl_matrix output_offset; /* the same as `offset`, for the outputs */
 } nnl_mrac_observer;

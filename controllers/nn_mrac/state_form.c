@@ -205,6 +205,8 @@ static nnl_mrac_form whole_form(const candidate *self, const nnl_mrac_target *ta
         nnl_row(form.model, i)[0] += plant->centre.signals[layout->outputs[i]];
     }
     choose_features(plant, target, ut, &form);
+    form.channel_units = self->observer.channel_units;
+    form.horizon = self->has_baseline ? self->learning_horizon : self->horizon;
     return form;
 }
 

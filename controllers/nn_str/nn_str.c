@@ -33,6 +33,33 @@ static void note_choices(const nnl_design *task, const nnl_str_survey *survey,
                                      tuning->of[NNL_STR_RESPONSE] * task->rig->sample_time));
 }
 
+/* Each w_0 is an estimate of the load, as an integrator is, so it is not frozen. */
+static void declare_learning(const nnl_design *task, const nnl_str *law) {
+    const nnl_rbf_narx *net = &law->identifier.net;
+    const size_t n_unknowns = net->n_states + net->n_outputs * net->n_weights;
+    size_t at = nnl_str_identifier_offset() + net->n_states * sizeof(nnl_real);
+    for (size_t i = 0; i < net->n_outputs; i++, at += net->n_weights * sizeof(nnl_real)) {
+        const nnl_str_output *output = &law->outputs[i];
+        nnl_design_learns(
+            task, (nnl_learned){nnl_design_name_for(task, "load", i), at, 1, .is_auxiliary = true});
+        nnl_design_learns(task, (nnl_learned){.name = nnl_design_name_for(task, "weights", i),
+                                              .offset = at + sizeof(nnl_real),
+                                              .count = net->n_weights - 1});
+        nnl_design_scales(task, nnl_design_name_for(task, "output_scale", i),
+                          (const double[]){output->centre, output->scale}, 2);
+    }
+    nnl_design_learns(
+        task, (nnl_learned){"covariance", at, n_unknowns * n_unknowns, .is_auxiliary = true});
+    for (size_t i = 0; i < net->n_inputs; i++) {
+        nnl_design_scales(task,
+                          nnl_format(task->arena, "input_scale_%s", task->layout->inputs[i].name),
+                          (const double[]){law->inputs[i].centre, law->inputs[i].scale}, 2);
+    }
+    const double orders[] = {(double)net->na, (double)net->nb, (double)law->identifier.nk};
+    nnl_design_scales(task, "orders", orders, NNL_COUNT(orders));
+    nnl_design_scales(task, "input_mix", net->mix, net->n_outputs * net->n_taps);
+}
+
 static nnl_status design(const void *config, const nnl_design *task, nnl_error *err) {
     const settings *given = config;
     const nnl_layout *layout = task->layout;
@@ -61,6 +88,7 @@ static nnl_status design(const void *config, const nnl_design *task, nnl_error *
     nnl_str *law = NNL_NEW(task->arena, nnl_str, 1);
     *law = nnl_str_build(task, &survey, &tuning, task->arena);
     note_choices(task, &survey, &tuning, law);
+    declare_learning(task, law);
     for (size_t i = 0; i < layout->n_outputs; i++) {
         nnl_design_signal(task, nnl_design_name_for(task, "prediction_error", i),
                           nnl_layout_output(layout, i)->unit);
@@ -70,7 +98,7 @@ static nnl_status design(const void *config, const nnl_design *task, nnl_error *
     made->law = &nnl_str_law;
     made->constants = law;
     made->memory_size = nnl_str_memory_size(law);
-    made->takes_reference = made->learns = made->uses_plant_model = made->has_feedforward = true;
+    made->takes_reference = made->uses_plant_model = made->has_feedforward = true;
     return NNL_OK;
 }
 

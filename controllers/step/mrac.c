@@ -1,5 +1,6 @@
 #include "controllers/step/mrac.h"
 
+#include "controllers/step/handover.h"
 #include "nn/kernel/padding.h"
 
 static inline void apply(const nnl_mrac_map *map, const nnl_real *restrict v,
@@ -41,19 +42,21 @@ static inline void take_sample(const nnl_mrac *self, nnl_real *v, const nnl_samp
     }
 }
 
-static void start(const nnl_mrac *self, nnl_real *v, const nnl_sample *in, nnl_rng *rng) {
+static void start(const nnl_mrac *self, nnl_real *v, const nnl_sample *in) {
     for (size_t i = 0; i < self->at.size; i++) {
         v[i] = i == 0;
     }
     take_sample(self, v, in, true);
     set_states(self, &self->start, v);
-    nnl_mrac_network_reset(&self->network, v + self->network_offset, rng);
 }
 
 static void reset(const void *constants, void *memory, const nnl_sample *in, const nnl_real *u,
                   nnl_rng *rng) {
+    const nnl_mrac *self = constants;
+    nnl_real *v = memory;
     (void)u;
-    start(constants, memory, in, rng);
+    start(self, v, in);
+    nnl_mrac_network_reset(&self->network, v + self->network_offset, rng);
 }
 
 static inline nnl_real adaptive_part(const nnl_mrac *self, const nnl_real *v, size_t input) {
@@ -77,15 +80,30 @@ NNL_CLONED static void step(const void *constants, void *memory, const nnl_sampl
     for (size_t i = first_error(self); i < self->terms.rows; i++) {
         error = nnl_max(error, fabs(terms[i]));
     }
-    nnl_mrac_network_step(&self->network, v + self->network_offset,
+    nnl_mrac_network_step(&self->network, v + self->network_offset, in,
                           steps + self->network.n_channels, steps, error, v + self->at.network);
     for (size_t i = 0; i < self->n_inputs; i++) {
         u[i] = terms[i] + adaptive_part(self, v, i);
     }
+    nnl_handover_add(v + self->handover_offset, self->n_inputs, u);
     if (!nnl_all_finite(self->n_inputs, u)) {
         nnl_rng rng = {0}; /* after an overflow, begin again rather than fail for good */
-        start(self, v, in, &rng);
+        start(self, v, in);
+        if (!in->frozen) {
+            nnl_mrac_network_reset(&self->network, v + self->network_offset, &rng);
+        }
+        nnl_raise(in, NNL_GUARDED);
     }
+}
+
+static void resume(const void *constants, void *memory, const nnl_sample *in, const nnl_real *u) {
+    const nnl_mrac *self = constants;
+    nnl_real *v = memory;
+    nnl_real *handover = v + self->handover_offset;
+    const nnl_sample trial = {in->t, in->measured, in->setpoint, .frozen = true};
+    start(self, v, in);
+    step(self, v, &trial, nnl_handover_command(handover));
+    nnl_handover_start(handover, self->n_inputs, u, self->handover_samples);
 }
 
 NNL_CLONED static void update(const void *constants, void *memory, const nnl_sample *in,
@@ -111,4 +129,5 @@ static void report(const void *constants, const void *memory, nnl_real *signals)
     *signals = nnl_mrac_network_norm(&self->network, v + self->network_offset);
 }
 
-const nnl_law nnl_mrac_law = {.reset = reset, .step = step, .update = update, .report = report};
+const nnl_law nnl_mrac_law = {
+    .reset = reset, .resume = resume, .step = step, .update = update, .report = report};

@@ -37,7 +37,8 @@ typedef struct {
     nnl_mrac_map terms;
     const nnl_real *cancel; /* a row for each command: its change with each network output */
     nnl_mrac_network network;
-    size_t terms_offset, network_offset; /* in the memory, which starts with v */
+    size_t handover_samples;
+    size_t handover_offset, terms_offset, network_offset; /* in the memory, which starts with v */
 } nnl_mrac;
 
 /* Reports each input's adaptive part, each output's error from the model, and |W|. */

@@ -45,11 +45,13 @@ static nnl_real squared_norm(const nnl_mrac_network *self, const nnl_real *weigh
     return nnl_dot(self->n_weights - first, weights + first, weights + first);
 }
 
-static void project(const nnl_mrac_network *self, nnl_real *weights) {
+/* Returns whether the bound held the weights back. */
+static bool project(const nnl_mrac_network *self, nnl_real *weights) {
     const nnl_real norm = sqrt(squared_norm(self, weights));
     for (size_t i = first_output_weight(self); norm > self->bound && i < self->n_weights; i++) {
         weights[i] *= self->bound / norm;
     }
+    return norm > self->bound;
 }
 
 static nnl_real step_channel(const nnl_mrac_network *self, nnl_real *work, nnl_real *weights,
@@ -74,25 +76,29 @@ static nnl_real step_channel(const nnl_mrac_network *self, nnl_real *work, nnl_r
         move(self->n_inputs, slopes, keep, step, z);
         *bias += step;
     }
-    if (isfinite(self->bound)) {
-        project(self, weights);
-    }
     return output;
 }
 
-void nnl_mrac_network_step(const nnl_mrac_network *self, nnl_real *memory, nnl_real *z,
-                           const nnl_real *steps, nnl_real error, nnl_real *outputs) {
+void nnl_mrac_network_step(const nnl_mrac_network *self, nnl_real *memory, const nnl_sample *in,
+                           nnl_real *z, const nnl_real *steps, nnl_real error, nnl_real *outputs) {
     for (size_t i = 0; self->has_linear_part && i < self->n_inputs; i++) {
-        z[i] = nnl_clamp(z[i], -INPUT_CLIP, INPUT_CLIP);
+        if (fabs(z[i]) > INPUT_CLIP) {
+            z[i] = copysign(INPUT_CLIP, z[i]);
+            nnl_raise(in, i < self->n_ranged ? NNL_EXTRAPOLATING : 0);
+        }
     }
     if (!self->has_hidden_layer) {
         nnl_rbf_factorise(&self->rbf, z, memory);
     }
-    const bool rests = error < self->dead_zone;
+    const bool rests = in->frozen || error < self->dead_zone;
     for (size_t i = 0; i < self->n_channels; i++) {
         const nnl_real leak = nnl_min(self->e_modification * fabs(steps[i]), MOST_LEAK);
-        outputs[i] = step_channel(self, memory, memory + self->work_size + i * self->n_weights, z,
-                                  rests ? 0 : steps[i], rests ? 1 : self->keep * (1 - leak));
+        nnl_real *weights = memory + self->work_size + i * self->n_weights;
+        outputs[i] = step_channel(self, memory, weights, z, rests ? 0 : steps[i],
+                                  rests ? 1 : self->keep * (1 - leak));
+        if (isfinite(self->bound) && !rests && project(self, weights)) {
+            nnl_raise(in, NNL_AT_BOUND);
+        }
     }
 }
 

@@ -7,12 +7,13 @@
 #ifndef NNL_CONTROLLERS_STEP_MRAC_NETWORK_H
 #define NNL_CONTROLLERS_STEP_MRAC_NETWORK_H
 
-#include "core/step/random.h"
+#include "controllers/step/law.h"
 #include "nn/kernel/mlp.h"
 #include "nn/kernel/rbf.h"
 
 typedef struct {
     size_t n_channels, n_inputs;
+    size_t n_ranged; /* the first inputs, whose range the user can set */
     bool has_hidden_layer;
     nnl_rbf_table rbf; /* over the first inputs */
     nnl_mlp mlp;
@@ -30,9 +31,9 @@ typedef struct {
 
 void nnl_mrac_network_reset(const nnl_mrac_network *self, nnl_real *memory, nnl_rng *rng);
 
-/* Gives each channel's output at z, which it may clip, and then learns. */
-void nnl_mrac_network_step(const nnl_mrac_network *self, nnl_real *memory, nnl_real *z,
-                           const nnl_real *steps, nnl_real error, nnl_real *outputs);
+/* Gives each channel's output at z, which it may clip, and then learns unless `in` is frozen. */
+void nnl_mrac_network_step(const nnl_mrac_network *self, nnl_real *memory, const nnl_sample *in,
+                           nnl_real *z, const nnl_real *steps, nnl_real error, nnl_real *outputs);
 
 /* Over all channels. */
 nnl_real nnl_mrac_network_norm(const nnl_mrac_network *self, const nnl_real *memory);

@@ -31,6 +31,10 @@ size_t nnl_str_memory_size(const nnl_str *self) {
     return sizeof(memory_block) + offsets_of(self).end * sizeof(nnl_real);
 }
 
+size_t nnl_str_identifier_offset(void) {
+    return offsetof(memory_block, rest);
+}
+
 /* The rows of [A B] that never change: past moves age, and the reference models run on. */
 static void write_fixed_rows(const nnl_str *self, nnl_real *model) {
     const nnl_rbf_narx *net = &self->identifier.net;
@@ -91,6 +95,7 @@ static void look_ahead(const nnl_str *self, nnl_real *rest, const offsets *at) {
 
 static void start_plan(const nnl_str *self, nnl_real *rest, const offsets *at) {
     nnl_real last = 0;
+    look_ahead(self, rest, at);
     nnl_receding_reset(&self->plan, rest + at->plan);
     for (size_t i = 0; i < self->first_horizon; i++) {
         const nnl_real cost = nnl_receding_extend(&self->plan, rest + at->plan, rest + at->model);
@@ -109,6 +114,16 @@ static void take_inputs(const nnl_str *self, memory_block *block, const nnl_real
     }
 }
 
+static void rest_at_outputs(const nnl_str *self, memory_block *block, const nnl_sample *in) {
+    const offsets at = offsets_of(self);
+    for (size_t i = 0; i < self->identifier.net.n_outputs; i++) {
+        const nnl_str_output *output = &self->outputs[i];
+        const nnl_real y = in->measured[i];
+        block->y[i] = nnl_difference(y, output->centre, output->is_angle) / output->scale;
+        nnl_filter_rest(&output->model, y, block->rest + at.filters + output->model_state);
+    }
+}
+
 static void reset(const void *constants, void *memory, const nnl_sample *in, const nnl_real *u,
                   nnl_rng *rng) {
     const nnl_str *self = constants;
@@ -116,17 +131,30 @@ static void reset(const void *constants, void *memory, const nnl_sample *in, con
     const offsets at = offsets_of(self);
     nnl_real scaled[NNL_STR_MOST_SIGNALS];
     (void)rng;
-    for (size_t i = 0; i < self->identifier.net.n_outputs; i++) {
-        const nnl_str_output *output = &self->outputs[i];
-        const nnl_real y = in->measured[i];
-        block->y[i] = nnl_difference(y, output->centre, output->is_angle) / output->scale;
-        nnl_filter_rest(&output->model, y, block->rest + at.filters + output->model_state);
-    }
+    rest_at_outputs(self, block, in);
     take_inputs(self, block, u, scaled);
     nnl_identifier_reset(&self->identifier, block->rest, block->y, scaled);
     write_fixed_rows(self, block->rest + at.model);
-    look_ahead(self, block->rest, &at);
     start_plan(self, block->rest, &at);
+}
+
+static void restore(const void *constants, void *memory) {
+    const nnl_str *self = constants;
+    memory_block *block = memory;
+    const offsets at = offsets_of(self);
+    nnl_real scaled[NNL_STR_MOST_SIGNALS];
+    take_inputs(self, block, block->last_u, scaled);
+    nnl_identifier_resume(&self->identifier, block->rest, block->y, scaled);
+    start_plan(self, block->rest, &at);
+}
+
+static void resume(const void *constants, void *memory, const nnl_sample *in, const nnl_real *u) {
+    const nnl_str *self = constants;
+    memory_block *block = memory;
+    rest_at_outputs(self, block, in);
+    memcpy(block->last_u, u, self->plan.n_moves * sizeof *u);
+    restore(self, block);
+    nnl_identifier_settle(&self->identifier, block->rest);
 }
 
 /* Runs the reference model on by a sample. Returns its output nk samples from now if the reference
@@ -161,8 +189,9 @@ static nnl_real gain_ratio(const nnl_str *self, const nnl_real *slopes, size_t o
     return nnl_dot(net->n_taps, own, nominal) / nnl_dot(net->n_taps, nominal, nominal);
 }
 
-/* The penalty and the reach follow the learned gain, so that the loop keeps its pace. */
-static void move(const nnl_str *self, memory_block *block, const offsets *at, nnl_real *u) {
+/* The penalty and the reach follow the learned gain, so that the loop keeps its pace. False if the
+ * plan broke down, and the inputs are held. */
+static bool move(const nnl_str *self, memory_block *block, const offsets *at, nnl_real *u) {
     const size_t p = self->identifier.net.n_outputs;
     const size_t m = self->plan.n_moves;
     nnl_real *rest = block->rest;
@@ -195,6 +224,7 @@ static void move(const nnl_str *self, memory_block *block, const offsets *at, nn
         const nnl_real change = u[i] + 1e-9 * ((u[i] >= high[i]) - (u[i] <= low[i]));
         u[i] = block->last_u[i] + (is_sound ? change * self->inputs[i].scale : 0);
     }
+    return is_sound;
 }
 
 static void step(const void *constants, void *memory, const nnl_sample *in, nnl_real *u) {
@@ -212,7 +242,10 @@ static void step(const void *constants, void *memory, const nnl_sample *in, nnl_
         const nnl_real last = output->is_angle ? block->y[i] * output->scale : 0;
         block->y[i] = (last + nnl_difference(y, last, output->is_angle)) / output->scale;
     }
-    nnl_identifier_observe(&self->identifier, rest, block->y, block->errors);
+    nnl_identifier_freeze(&self->identifier, rest, in->frozen);
+    if (!nnl_identifier_observe(&self->identifier, rest, block->y, block->errors)) {
+        nnl_raise(in, NNL_GUARDED);
+    }
     look_ahead(self, rest, &at);
     for (size_t i = 0; i < net->n_outputs; i++) {
         const nnl_str_output *output = &self->outputs[i];
@@ -227,7 +260,9 @@ static void step(const void *constants, void *memory, const nnl_sample *in, nnl_
     for (size_t i = m; i + m < net->n_taps; i++) {
         state[net->n_states + net->n_outputs + i] = past[i - m] - past[i];
     }
-    move(self, block, &at, u);
+    if (!move(self, block, &at, u)) {
+        nnl_raise(in, NNL_GUARDED);
+    }
 }
 
 static void update(const void *constants, void *memory, const nnl_sample *in,
@@ -249,4 +284,9 @@ static void report(const void *constants, const void *memory, nnl_real *signals)
     }
 }
 
-const nnl_law nnl_str_law = {.reset = reset, .step = step, .update = update, .report = report};
+const nnl_law nnl_str_law = {.reset = reset,
+                             .resume = resume,
+                             .step = step,
+                             .update = update,
+                             .restore = restore,
+                             .report = report};

@@ -38,6 +38,9 @@ typedef struct {
 
 size_t nnl_str_memory_size(const nnl_str *self);
 
+/* Where the identifier's memory starts in the law's, in bytes. */
+size_t nnl_str_identifier_offset(void);
+
 /* Its signals, for each output: the prediction error, and the gain over the nominal one. */
 extern const nnl_law nnl_str_law;
 

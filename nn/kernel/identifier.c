@@ -13,6 +13,7 @@ typedef struct {
     nnl_real *mean_error; /* running mean of each output's error, in deviations */
     nnl_real *misfit;     /* variance of what each output's equation leaves out */
     nnl_real *features, *slopes, *rows, *trial, *highest; /* room to work */
+    nnl_real *frozen;                                     /* 1 or 0 */
     nnl_real *inputs;
 } parts;
 
@@ -30,7 +31,7 @@ size_t nnl_identifier_size(const nnl_identifier *self) {
     const size_t n = n_unknowns(net);
     const size_t p = net->n_outputs;
     return n * (n + 2 + p) + p * (3 + net->n_weights + net->n_states + net->n_taps) +
-           net->n_states + n_past_inputs(self);
+           net->n_states + 1 + n_past_inputs(self);
 }
 
 static inline parts parts_of(const nnl_identifier *self, nnl_real *memory) {
@@ -47,7 +48,8 @@ static inline parts parts_of(const nnl_identifier *self, nnl_real *memory) {
     at.rows = at.slopes + p * (net->n_states + net->n_taps);
     at.trial = at.rows + p * at.n;
     at.highest = at.trial + net->n_states;
-    at.inputs = at.highest + p;
+    at.frozen = at.highest + p;
+    at.inputs = at.frozen + 1;
     return at;
 }
 
@@ -87,8 +89,11 @@ static void reopen(const nnl_identifier *self, const parts *at, size_t output, n
     const nnl_rbf_narx *net = &self->net;
     const nnl_real *spread = self->spread + output * net->n_weights;
     nnl_real *variance = at->covariance + (net->n_states + output * net->n_weights) * (at->n + 1);
-    reopen_gain(self, at, output, share);
     *variance += surprise * spread[0] * spread[0];
+    if (*at->frozen > 0) {
+        return;
+    }
+    reopen_gain(self, at, output, share);
     for (size_t i = 1; i < net->n_weights; i++) {
         const nnl_real most = spread[i] * spread[i];
         variance += at->n + 1;
@@ -109,17 +114,45 @@ static void rest_at(const nnl_identifier *self, const parts *at, const nnl_real 
     }
 }
 
-/* Leaves the past inputs as they are. */
+/* A weight other than a w_0. */
+static bool can_freeze(const nnl_rbf_narx *net, size_t unknown) {
+    return unknown >= net->n_states && (unknown - net->n_states) % net->n_weights > 0;
+}
+
+/* An error moves only what is correlated with the outputs. */
+static void decouple_weights(const nnl_rbf_narx *net, const parts *at) {
+    for (size_t i = 0; i < at->n; i++) {
+        for (size_t j = 0; !can_freeze(net, i) && j < at->n; j++) {
+            if (can_freeze(net, j)) {
+                at->covariance[i * at->n + j] = at->covariance[j * at->n + i] = 0;
+            }
+        }
+    }
+}
+
+void nnl_identifier_freeze(const nnl_identifier *self, nnl_real *memory, bool frozen) {
+    const parts at = parts_of(self, memory);
+    if (frozen && *at.frozen == 0) {
+        decouple_weights(&self->net, &at);
+    }
+    *at.frozen = frozen;
+}
+
+/* Leaves the past inputs as they are, and any frozen weights. */
 static void start(const nnl_identifier *self, const parts *at, const nnl_real *y) {
     const nnl_rbf_narx *net = &self->net;
-    memset(at->unknowns, 0, (size_t)(at->inputs - at->unknowns) * sizeof *at->unknowns);
+    const bool frozen = *at->frozen > 0;
+    memset(at->unknowns, 0, net->n_states * sizeof *at->unknowns);
+    memset(at->covariance, 0, (size_t)(at->frozen - at->covariance) * sizeof *at->unknowns);
     for (size_t i = net->n_states; i < at->n; i++) {
         const nnl_real spread = self->spread[i - net->n_states];
-        at->unknowns[i] = self->weights[i - net->n_states];
+        if (!frozen || !can_freeze(net, i)) {
+            at->unknowns[i] = self->weights[i - net->n_states];
+        }
         at->covariance[i * (at->n + 1)] = spread * spread;
     }
     rest_at(self, at, y);
-    for (size_t i = 0; i < net->n_outputs; i++) {
+    for (size_t i = 0; !frozen && i < net->n_outputs; i++) {
         reopen_gain(self, at, i, 0.1);
     }
 }
@@ -133,6 +166,7 @@ static void hold_inputs(const nnl_identifier *self, const parts *at, const nnl_r
 void nnl_identifier_reset(const nnl_identifier *self, nnl_real *memory, const nnl_real *y,
                           const nnl_real *u) {
     const parts at = parts_of(self, memory);
+    *at.frozen = 0;
     hold_inputs(self, &at, u);
     start(self, &at, y);
 }
@@ -146,6 +180,7 @@ void nnl_identifier_resume(const nnl_identifier *self, nnl_real *memory, const n
             at.covariance[j * at.n + i] = at.covariance[i * at.n + j] = 0;
         }
     }
+    *at.frozen = 0;
     hold_inputs(self, &at, u);
     rest_at(self, &at, y);
 }
@@ -165,7 +200,7 @@ static bool is_surprise(const nnl_identifier *self, const parts *at, size_t outp
     return square > SURPRISE || *mean * *mean * (2 - self->pace) > SURPRISE * self->pace;
 }
 
-void nnl_identifier_observe(const nnl_identifier *self, nnl_real *memory, const nnl_real *y,
+bool nnl_identifier_observe(const nnl_identifier *self, nnl_real *memory, const nnl_real *y,
                             nnl_real *errors) {
     const nnl_rbf_narx *net = &self->net;
     const parts at = parts_of(self, memory);
@@ -186,10 +221,12 @@ void nnl_identifier_observe(const nnl_identifier *self, nnl_real *memory, const 
         }
         nnl_rls_observe(at.n, at.covariance, own, noise, error, at.unknowns);
     }
-    if (!is_sound || !nnl_all_finite(at.n, at.unknowns)) {
-        start(self, &at, y);
-        memset(errors, 0, net->n_outputs * sizeof *errors);
+    if (is_sound && nnl_all_finite(at.n, at.unknowns)) {
+        return true;
     }
+    start(self, &at, y);
+    memset(errors, 0, net->n_outputs * sizeof *errors);
+    return false;
 }
 
 /* Moves `differences` on by a sample. */
@@ -203,6 +240,18 @@ static void predict(const nnl_rbf_narx *net, const parts *at, nnl_real *differen
     }
     for (size_t i = 0; i < net->n_outputs; i++) {
         nnl_differences_advance(net->na, differences + i * net->na, at->highest[i]);
+    }
+}
+
+void nnl_identifier_settle(const nnl_identifier *self, nnl_real *memory) {
+    const nnl_rbf_narx *net = &self->net;
+    const parts at = parts_of(self, memory);
+    memcpy(at.trial, at.unknowns, net->n_states * sizeof *at.trial);
+    predict(net, &at, at.trial, at.inputs, NULL);
+    for (size_t i = 0; i < net->n_outputs; i++) {
+        const size_t bias = net->n_states + i * net->n_weights;
+        at.unknowns[bias] -= at.highest[i];
+        at.covariance[bias * (at.n + 1)] += at.highest[i] * at.highest[i];
     }
 }
 
@@ -253,6 +302,9 @@ void nnl_identifier_advance(const nnl_identifier *self, nnl_real *memory, const 
     memmove(at.inputs + m, at.inputs, (n_past_inputs(self) - m) * sizeof *u);
     memcpy(at.inputs, u, m * sizeof *u);
     predict(net, &at, at.unknowns, at.inputs + (self->nk - 1) * m, at.slopes);
+    for (size_t i = 0; *at.frozen > 0 && i < net->n_outputs; i++) {
+        memset(at.features + i * net->n_weights + 1, 0, (net->n_weights - 1) * sizeof *u);
+    }
     propagate(net, &at);
     for (size_t i = 0; i < net->n_outputs; i++) {
         const size_t bias = net->n_states + i * net->n_weights;

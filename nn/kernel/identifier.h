@@ -7,7 +7,7 @@
  *
  * Each sample: nnl_identifier_observe with the outputs, then nnl_identifier_advance with the
  * inputs. `memory` is nnl_identifier_size() numbers, and starts with the differences D and then
- * each output's weights. */
+ * each output's weights, and then the covariance of all these. */
 #ifndef NNL_NN_KERNEL_IDENTIFIER_H
 #define NNL_NN_KERNEL_IDENTIFIER_H
 
@@ -34,9 +34,15 @@ void nnl_identifier_reset(const nnl_identifier *self, nnl_real *memory, const nn
 void nnl_identifier_resume(const nnl_identifier *self, nnl_real *memory, const nnl_real *y,
                            const nnl_real *u);
 
-/* Learns from the outputs, and writes each less its prediction. Starts afresh, rather than keep
- * an estimate that is not finite. */
-void nnl_identifier_observe(const nnl_identifier *self, nnl_real *memory, const nnl_real *y,
+/* After that: puts down to a load whatever would move the model from its rest. */
+void nnl_identifier_settle(const nnl_identifier *self, nnl_real *memory);
+
+/* While frozen it takes the weights as known, but for each w_0, which goes on following loads. */
+void nnl_identifier_freeze(const nnl_identifier *self, nnl_real *memory, bool frozen);
+
+/* Learns from the outputs, and writes each less its prediction. Starts afresh and returns false,
+ * rather than keep an estimate that is not finite. */
+bool nnl_identifier_observe(const nnl_identifier *self, nnl_real *memory, const nnl_real *y,
                             nnl_real *errors);
 
 /* Takes this sample's inputs, and predicts the next outputs. */
