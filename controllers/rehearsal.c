@@ -231,7 +231,10 @@ const double *nnl_actor_command(nnl_actor *self) {
         .t = (double)stage->k * stage->rig->sample_time,
         .measured = self->seen,
         .setpoint = controller->takes_reference ? stage->references : stage->targets,
+        .frozen = self->frozen,
+        .flags = &self->flags,
     };
+    self->flags = 0;
     self->is_held = !nnl_guarded_step(&guarded, self->memory, &self->started, &self->sample,
                                       stage->applied, &self->rng, self->wanted);
     if (self->is_held) {

@@ -59,6 +59,8 @@ typedef struct {
     double *wanted;    /* for each input: its last command, before the limits */
     nnl_rng rng;
     bool started, is_held;
+    bool frozen;    /* to change at any time */
+    unsigned flags; /* what the law raised on this sample */
     double *seen;
 } nnl_actor;
 

@@ -33,9 +33,8 @@ static nnl_status check_name(const nnl_scenario *self, const nnl_entry *entry, n
     return NNL_OK;
 }
 
-nnl_status nnl_scenario_design(nnl_scenario *scenario, nnl_arena *arena, nnl_error *err) {
-    const nnl_node *map = scenario->keys.controllers;
-    const nnl_rig rig = {
+nnl_rig nnl_scenario_rig(const nnl_scenario *scenario) {
+    return (nnl_rig){
         .plant = &scenario->nominal,
         .sample_time = scenario->clock.period,
         .duration = nnl_clock_end(&scenario->clock),
@@ -45,8 +44,13 @@ nnl_status nnl_scenario_design(nnl_scenario *scenario, nnl_arena *arena, nnl_err
         .sensors = scenario->sensors,
         .limits = scenario->limits,
         .references = scenario->reference_info,
-        .controllers = map,
+        .controllers = scenario->keys.controllers,
     };
+}
+
+nnl_status nnl_scenario_design(nnl_scenario *scenario, nnl_arena *arena, nnl_error *err) {
+    const nnl_node *map = scenario->keys.controllers;
+    const nnl_rig rig = nnl_scenario_rig(scenario);
     const bool is_named =
         map->kind == NNL_MAP && !nnl_node_is(nnl_node_get(map, "type"), NNL_SCALAR);
     for (size_t i = 0; is_named && map->count <= MOST_CONTROLLERS && i < map->count; i++) {

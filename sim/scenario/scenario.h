@@ -64,6 +64,8 @@ typedef struct {
 nnl_status nnl_scenario_read(const nnl_node *root, nnl_scenario *scenario, nnl_arena *arena,
                              nnl_error *err);
 
+nnl_rig nnl_scenario_rig(const nnl_scenario *scenario);
+
 nnl_status nnl_scenario_design(nnl_scenario *scenario, nnl_arena *arena, nnl_error *err);
 
 /* Sets the states that are not visible from those that are. */

@@ -2,14 +2,7 @@
 #include "tests/support.h"
 
 static nnl_rehearsal *stage_of(const nnl_scenario *scenario) {
-    const nnl_rig rig = {
-        .plant = &scenario->nominal,
-        .sample_time = scenario->clock.period,
-        .initial = scenario->initial,
-        .actuators = scenario->actuators,
-        .sensors = scenario->sensors,
-        .references = scenario->reference_info,
-    };
+    const nnl_rig rig = nnl_scenario_rig(scenario);
     nnl_rehearsal *stage =
         nnl_rehearsal_new(NNL_COPY(test_arena(), nnl_rig, &rig, 1), test_arena());
     nnl_rehearsal_start(stage, nnl_rehearsal_home(stage->rig), (nnl_rng){1});
