@@ -86,6 +86,9 @@ static nnl_status run(invocation *call, nnl_error *err) {
         for (size_t j = 0; j < design->n_notes; j++) {
             nnl_write(stdout, "  %s\n", design->notes[j]);
         }
+        if (design->rules) {
+            nnl_write(stdout, "%s\n", design->rules);
+        }
     }
     return NNL_OK;
 }

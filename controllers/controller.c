@@ -1,8 +1,8 @@
 #include "controllers/controller.h"
 
+#include "controllers/learned/file.h"
+#include "controllers/observer.h"
 #include "core/text.h"
-
-enum { MOST_DESIGN_STATES = 200 };
 
 nnl_status nnl_design_law(const nnl_design *task, nnl_error *err) {
     nnl_controller *made = task->made;
@@ -12,43 +12,40 @@ nnl_status nnl_design_law(const nnl_design *task, nnl_error *err) {
     *made = (nnl_controller){
         .type = (const nnl_controller_type *)typed.type,
         .takes_reference = keys.setpoint != 0,
-        .seed = keys.seed,
+        .keys = keys,
     };
-    return made->type->design(typed.settings, task, err);
+    NNL_TRY(nnl_learned_open(task, err));
+    NNL_TRY(made->type->design(typed.settings, task, err));
+    return nnl_learned_apply(task, err);
 }
 
 nnl_status nnl_controller_design(const nnl_node *node, const nnl_rig *rig, nnl_controller *made,
                                  nnl_arena *arena, nnl_error *err) {
     const nnl_design task = {rig, rig->plant->layout, node, made, arena, NULL};
-    return nnl_design_law(&task, err);
+    NNL_TRY(nnl_design_law(&task, err));
+    return nnl_observer_add(&task, err);
 }
 
 double nnl_controller_training_length(const nnl_controller *self) {
     return self->n_curves > 0 ? self->curves->points[self->curves->n_points - 1].x : NAN;
 }
 
-nnl_status nnl_design_read(const nnl_design *task, size_t signal, size_t *slot, nnl_error *err) {
+size_t nnl_design_read(const nnl_design *task, size_t signal) {
     nnl_controller *made = task->made;
-    const nnl_variable_info *info = &task->layout->signals[signal];
-    if (info->role != NNL_VISIBLE) {
-        return NNL_FAIL(err, task->node->at,
-                        "%s needs every state, but this plant shows only its output; type the "
-                        "plant as state_space or equations",
-                        made->type->info.name);
-    }
-    if (!task->rig->sensors[signal].measured) {
-        return NNL_FAIL(err, task->node->at, "%s needs '%s', which is not measured; %s",
-                        made->type->info.name, info->name,
-                        nnl_layout_is_exposed(task->layout, signal) ? "add it to sensor.measured"
-                                                                    : "add it to plant.outputs");
-    }
-    for (*slot = 0; *slot < made->n_reads; ++*slot) {
-        if (made->reads[*slot] == signal) {
-            return NNL_OK;
+    for (size_t slot = 0; slot < made->n_reads; slot++) {
+        if (made->reads[slot] == signal) {
+            return slot;
         }
     }
     *NNL_PUSH(task->arena, size_t, made->reads, made->n_reads) = signal;
-    return NNL_OK;
+    return made->n_reads - 1;
+}
+
+nnl_status nnl_design_needs_one_loop(const nnl_design *task, const char *instead, nnl_error *err) {
+    return task->layout->n_inputs == 1 && task->layout->n_outputs == 1
+               ? NNL_OK
+               : NNL_FAIL(err, task->node->at, "this form of %s is for one input and one output; use %s",
+                          task->made->type->info.name, instead);
 }
 
 void nnl_design_signal(const nnl_design *task, const char *name, const char *unit) {
@@ -77,16 +74,16 @@ nnl_rng nnl_design_rng(const nnl_design *task) {
     task->made->is_random = true;
     /* Runs branch off by their numbers, and none has this one. */
     const nnl_rng of_designs = nnl_rng_branch((nnl_rng){task->rig->seed}, UINT64_MAX);
-    return nnl_rng_branch(of_designs, task->made->seed);
+    return nnl_rng_branch(of_designs, task->made->keys.seed);
 }
 
 nnl_status nnl_design_linearise(const nnl_design *task, nnl_linear *system, nnl_error *err) {
     const nnl_nominal *plant = task->rig->plant;
     const char *name = task->made->type->info.name;
     const char *output = nnl_layout_output(task->layout, 0)->name;
-    if (task->layout->n_states > MOST_DESIGN_STATES) {
+    if (task->layout->n_states > NNL_MOST_DESIGN_STATES) {
         return NNL_FAIL(err, task->node->at, "%s is designed for at most %d states", name,
-                        MOST_DESIGN_STATES);
+                        NNL_MOST_DESIGN_STATES);
     }
     if (!plant->at_rest) {
         return NNL_FAIL(err, task->node->at,

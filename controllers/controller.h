@@ -8,12 +8,18 @@
 #include "controllers/rig.h"
 #include "controllers/step/law.h"
 #include "core/config/param.h"
+#include "nn/dynamic/dynamic.h"
+
+enum { NNL_MOST_DESIGN_STATES = 200 }; /* for a design on the linearised plant */
 
 /* The keys that every controller takes. */
 typedef struct {
     const char *type;
     int setpoint;
     size_t seed;
+    const char *load;
+    bool frozen;
+    double observer;
 } nnl_controller_keys;
 
 typedef struct nnl_controller_type nnl_controller_type;
@@ -26,6 +32,7 @@ typedef struct {
 
     /* Its set point is the reference itself, even where there is a reference model. */
     bool takes_reference;
+    size_t n_references; /* rows of nnl_sample.references */
     size_t *reads; /* the signals that it measures */
     size_t n_reads;
     nnl_variable_info *signals; /* its own, for the trace and the figure of what it learned */
@@ -38,9 +45,11 @@ typedef struct {
     nnl_learning_curve *curves;
     size_t n_curves;
     nnl_learning learning;
+    const nnl_dynamic *identified; /* the model that the design identified, or NULL */
+    const char *rules;             /* a fuzzy system in words, or NULL */
 
     size_t n_parts; /* designed for it, at any depth */
-    size_t seed;    /* its own key */
+    nnl_controller_keys keys;
     bool is_random; /* the design drew from nnl_design_rng() */
 } nnl_controller;
 
@@ -64,14 +73,19 @@ extern const nnl_registry nnl_controller_registry;
 nnl_status nnl_controller_design(const nnl_node *node, const nnl_rig *rig, nnl_controller *made,
                                  nnl_arena *arena, nnl_error *err);
 
-/* Reads task->node and runs its type's design. To design a part, see part.h. */
+/* Reads task->node and runs its type's design, which may read what is not measured. To design a
+ * part, see part.h. */
 nnl_status nnl_design_law(const nnl_design *task, nnl_error *err);
 
 /* Where its first learning curve ends, in episodes or the like; NaN without one. */
 double nnl_controller_training_length(const nnl_controller *self);
 
-/* Asks to measure a signal, and gives its place in nnl_sample.measured. */
-nnl_status nnl_design_read(const nnl_design *task, size_t signal, size_t *slot, nnl_error *err);
+/* Asks for a signal, and gives its place in nnl_sample.measured. If no sensor measures it, an
+ * observer will estimate it. */
+size_t nnl_design_read(const nnl_design *task, size_t signal);
+
+/* Refuses a plant with more than one input or output, and names what to use instead. */
+nnl_status nnl_design_needs_one_loop(const nnl_design *task, const char *instead, nnl_error *err);
 
 /* Names the next of the law's own signals. */
 void nnl_design_signal(const nnl_design *task, const char *name, const char *unit);

@@ -170,9 +170,8 @@ static nnl_status list_variables(builder *self, nnl_error *err) {
             values[self->slow.count] = symbol->number;
             nnl_exprs_add(&self->slow, symbol->variable, arena);
         } else if (i < self->n_exposed) {
-            size_t slot = 0;
             if (for_command[symbol->variable] || for_advance[symbol->variable]) {
-                NNL_TRY(nnl_design_read(self->task, self->signal_of[i], &slot, err));
+                nnl_design_read(self->task, self->signal_of[i]);
                 nnl_exprs_add(&self->fast, symbol->variable, arena);
             }
         } else if (symbol->kind == NNL_SYMBOL_GIVEN) {

@@ -10,7 +10,7 @@ typedef struct {
 
 static const nnl_param params[] = {
     NNL_NODE(settings, q, 0,
-             "Weights of the states: one for all, a list, or a map by name; default 1"),
+             "Weights of the states, or the outputs where those are hidden: one for all, a list, or a map by name; default 1"),
     NNL_NODE(settings, r, 0, "Weights of the inputs, likewise; default 1"),
     {0},
 };
@@ -24,20 +24,27 @@ static nnl_status read_weights(const nnl_node *node, const char *what, nnl_names
         diagonal[i] = nnl_name_at(names, i) != NULL;
     }
     NNL_TRY(nnl_read_each_real(node, what, names, range, diagonal, arena, err));
-    *weights = nnl_matrix_new(names.count, names.count, arena);
-    for (size_t i = 0; i < names.count; i++) {
-        nnl_row(*weights, i)[i] = diagonal[i];
-    }
+    *weights = nnl_matrix_diagonal(diagonal, names.count, arena);
     return NNL_OK;
 }
 
-/* A list may weigh the past values too, and a plant that has no named state is weighed by them. */
-static nnl_names state_names(const nnl_node *q, const nnl_design *task) {
+/* A list may weigh the past values too. A plant that hides its states is weighed by its outputs. */
+static nnl_status read_state_weights(const nnl_node *node, const nnl_design *task, nnl_matrix c,
+                                     nnl_matrix *q, nnl_error *err) {
     const nnl_layout *layout = task->layout;
-    const bool lists_all = nnl_node_is(q, NNL_LIST) && q->count == layout->n_states;
-    return lists_all || layout->signals[0].role != NNL_VISIBLE
-               ? NNL_NAMES(layout->signals, layout->n_states)
-               : nnl_layout_signal_names(layout, layout->n_states, task->arena);
+    nnl_arena *arena = task->arena;
+    const nnl_role first = layout->signals[0].role;
+    const bool lists_all = nnl_node_is(node, NNL_LIST) && node->count == layout->n_states;
+    const bool by_outputs = !lists_all && first == NNL_INTERNAL;
+    const nnl_names names = by_outputs ? nnl_layout_output_names(layout, arena)
+                            : lists_all || first != NNL_VISIBLE
+                                ? NNL_NAMES(layout->signals, layout->n_states)
+                                : nnl_layout_signal_names(layout, layout->n_states, arena);
+    NNL_TRY(read_weights(node, "q", names, (nnl_range)NNL_NONNEGATIVE, q, arena, err));
+    if (by_outputs) {
+        *q = nnl_matrix_triple(nnl_matrix_transpose(c, arena), *q, c, arena);
+    }
+    return NNL_OK;
 }
 
 static void note_gain(const nnl_design *task, nnl_matrix gain) {
@@ -58,11 +65,8 @@ static nnl_status design(const void *config, const nnl_design *task, nnl_error *
     nnl_linear system;
     nnl_matrix q;
     nnl_matrix r;
-    nnl_state_reader reader;
-    NNL_TRY(nnl_state_reader_design(task, &reader, err));
     NNL_TRY(nnl_design_linearise(task, &system, err));
-    NNL_TRY(read_weights(given->q, "q", state_names(given->q, task), (nnl_range)NNL_NONNEGATIVE, &q,
-                         arena, err));
+    NNL_TRY(read_state_weights(given->q, task, system.c, &q, err));
     NNL_TRY(read_weights(given->r, "r", nnl_layout_input_names(task->layout),
                          (nnl_range)NNL_POSITIVE, &r, arena, err));
     const nnl_linear sampled = nnl_linear_sampled(&system, task->rig->sample_time, arena);
@@ -74,7 +78,8 @@ static nnl_status design(const void *config, const nnl_design *task, nnl_error *
                         "plant.operating_point");
     }
     note_gain(task, gain);
-    return nnl_state_feedback_design(task, &system, gain, err);
+    nnl_state_feedback_design(task, &system, gain);
+    return NNL_OK;
 }
 
 const nnl_controller_type nnl_controller_lqr = {

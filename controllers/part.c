@@ -1,5 +1,6 @@
 #include "controllers/part.h"
 
+#include "controllers/observer.h"
 #include "core/text.h"
 
 enum { DEEPEST = 6, MOST_PARTS = 100 };
@@ -66,7 +67,12 @@ nnl_status nnl_part_design_inner(const nnl_design *task, const nnl_node *node, c
 
 nnl_status nnl_part_design(const nnl_design *task, const nnl_node *node, nnl_controller *made,
                            nnl_error *err) {
-    return nnl_part_design_inner(task, node, task->rig, made, err);
+    NNL_TRY(nnl_part_design_inner(task, node, task->rig, made, err));
+    return nnl_observer_add(&(nnl_design){task->rig, task->layout, node, made, task->arena, task}, err);
+}
+
+const nnl_node *nnl_part_of_type(const nnl_design *task, const char *type) {
+    return nnl_node_spelled_out(nnl_node_scalar(type, task->node->at, task->arena), task->arena);
 }
 
 size_t nnl_design_reserve(const nnl_design *task, size_t bytes) {
@@ -78,7 +84,10 @@ size_t nnl_design_reserve(const nnl_design *task, size_t bytes) {
 
 static void inherit(const nnl_design *task, const char *name, const nnl_controller *inner) {
     nnl_controller *made = task->made;
-    made->takes_reference |= inner->takes_reference;
+    const size_t rows = inner->n_references > 0 ? inner->n_references : inner->takes_reference;
+    made->n_references = rows > made->n_references ? rows : made->n_references;
+    made->identified = made->identified ? made->identified : inner->identified;
+    made->rules = made->rules ? made->rules : inner->rules;
     made->uses_plant_model |= inner->uses_plant_model;
     made->has_feedforward |= inner->has_feedforward;
     made->learns |= inner->learns;
@@ -97,29 +106,30 @@ static void inherit(const nnl_design *task, const char *name, const nnl_controll
     }
 }
 
-nnl_status nnl_part_hold(const nnl_design *task, const char *name, const nnl_controller *inner,
-                         nnl_part *part, nnl_error *err) {
+nnl_part nnl_part_hold(const nnl_design *task, const char *name, const nnl_controller *inner) {
     size_t *slots = NNL_NEW(task->arena, size_t, inner->n_reads);
     for (size_t i = 0; i < inner->n_reads; i++) {
-        NNL_TRY(nnl_design_read(task, inner->reads[i], &slots[i], err));
+        slots[i] = nnl_design_read(task, inner->reads[i]);
     }
-    *part = (nnl_part){
+    nnl_part part = {
         .law = inner->law,
         .constants = inner->constants,
         .n_measured = inner->n_reads,
         .n_signals = inner->n_signals,
+        .takes_reference = inner->takes_reference,
         .slots = slots,
     };
-    part->measured_at = nnl_design_reserve(task, inner->n_reads * sizeof(nnl_real));
-    part->memory_at = nnl_design_reserve(task, inner->memory_size);
+    part.measured_at = nnl_design_reserve(task, inner->n_reads * sizeof(nnl_real));
+    part.memory_at = nnl_design_reserve(task, inner->memory_size);
     inherit(task, name, inner);
-    nnl_design_adopts(task, name, inner, part->memory_at);
-    return NNL_OK;
+    nnl_design_adopts(task, name, inner, part.memory_at);
+    return part;
 }
 
 nnl_status nnl_part_add(const nnl_design *task, const char *name, const nnl_node *node,
-                        nnl_part *part, nnl_error *err) {
+                        const char *fallback, nnl_part *part, nnl_error *err) {
     nnl_controller inner;
-    NNL_TRY(nnl_part_design_inner(task, node, task->rig, &inner, err));
-    return nnl_part_hold(task, name, &inner, part, err);
+    NNL_TRY(nnl_part_design_inner(task, node ? node : nnl_part_of_type(task, fallback), task->rig, &inner, err));
+    *part = nnl_part_hold(task, name, &inner);
+    return NNL_OK;
 }

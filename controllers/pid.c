@@ -1,15 +1,12 @@
 #include "controllers/pid.h"
 
 #include "controllers/pairing.h"
+#include "controllers/pid_tuning/tune.h"
 
 static const nnl_param params[] = {NNL_PID_PARAMS, {0}};
 
 nnl_status nnl_pid_design(const nnl_pid_settings *settings, const nnl_design *task, nnl_pid *pid,
                           nnl_error *err) {
-    if (!settings->kp && !settings->ki && !settings->kd) {
-        return NNL_FAIL(err, task->node->at, "%s needs gains; give at least one of kp, ki and kd",
-                        task->made->type->info.name);
-    }
     nnl_arena *arena = task->arena;
     const nnl_layout *layout = task->layout;
     const size_t p = layout->n_outputs;
@@ -45,9 +42,18 @@ nnl_status nnl_pid_design(const nnl_pid_settings *settings, const nnl_design *ta
             .tf = tf[i],
             .sample_time = task->rig->sample_time,
         };
-        NNL_TRY(nnl_design_read(task, layout->outputs[i], &loop->slot, err));
+        loop->slot = nnl_design_read(task, layout->outputs[i]);
     }
-    return NNL_OK;
+    const bool has_gains = settings->kp || settings->ki || settings->kd;
+    if (has_gains && nnl_node_get(task->node, "peak_sensitivity")) {
+        return NNL_FAIL(err, nnl_node_where(task->node, "peak_sensitivity"),
+                        "peak_sensitivity is for a PID that tunes itself; leave out either it or "
+                        "the gains");
+    }
+    const nnl_tuning_options options = {settings->peak_sensitivity > 0 ? settings->peak_sensitivity
+                                                                       : NNL_USUAL_PEAK_SENSITIVITY,
+                                        settings->tf || settings->has_no_filter};
+    return has_gains ? NNL_OK : nnl_pid_tune(task, options, pid, loops, err);
 }
 
 static nnl_status design(const void *settings, const nnl_design *task, nnl_error *err) {
@@ -67,7 +73,7 @@ static nnl_status design(const void *settings, const nnl_design *task, nnl_error
 }
 
 const nnl_controller_type nnl_controller_pid = {
-    .info = {"pid", "PID with a filtered derivative and anti-windup, one loop for each output",
+    .info = {"pid", "PID with a filtered derivative and anti-windup; without gains it tunes itself",
              params, sizeof(nnl_pid_settings)},
     .design = design,
 };

@@ -208,6 +208,7 @@ nnl_actor *nnl_actor_new(nnl_rehearsal *stage, const nnl_controller *controller,
         .memory = nnl_alloc(arena, 1, controller->memory_size),
         .wanted = NNL_NEW(arena, double, stage->rig->plant->layout->n_inputs),
         .seen = NNL_NEW(arena, double, controller->n_reads),
+        .references = NNL_NEW(arena, double, controller->n_references * stage->rig->plant->layout->n_outputs),
     };
     return NNL_COPY(arena, nnl_actor, &self, 1);
 }
@@ -227,12 +228,16 @@ const double *nnl_actor_command(nnl_actor *self) {
     for (size_t i = 0; i < controller->n_reads; i++) {
         self->seen[i] = stage->measured[controller->reads[i]];
     }
+    for (size_t i = 0; i < controller->n_references * layout->n_outputs; i++) {
+        self->references[i] = stage->references[i % layout->n_outputs];
+    }
     self->sample = (nnl_sample){
         .t = (double)stage->k * stage->rig->sample_time,
         .measured = self->seen,
         .setpoint = controller->takes_reference ? stage->references : stage->targets,
         .frozen = self->frozen,
         .flags = &self->flags,
+        .references = self->references,
     };
     self->flags = 0;
     self->is_held = !nnl_guarded_step(&guarded, self->memory, &self->started, &self->sample,

@@ -61,10 +61,11 @@ typedef struct {
     bool started, is_held;
     bool frozen;    /* to change at any time */
     unsigned flags; /* what the law raised on this sample */
-    double *seen;
+    double *seen, *references;
 } nnl_actor;
 
-/* Of the controller it uses law, constants, memory_size, reads and takes_reference. */
+/* Of the controller it uses law, constants, memory_size, reads, takes_reference and n_references.
+ * A preview shows the present reference. */
 nnl_actor *nnl_actor_new(nnl_rehearsal *stage, const nnl_controller *controller, nnl_arena *arena);
 
 /* Clears its memory, so that the law is reset on its next sample. */

@@ -16,6 +16,11 @@ typedef struct {
     double resolution, delay;
 } nnl_sensor;
 
+/* Of its noise and rounding together. */
+static inline double nnl_sensor_deviation(const nnl_sensor *self) {
+    return hypot(self->noise, self->resolution / sqrt(12));
+}
+
 typedef struct {
     nnl_transfer transfer; /* stable, and with a steady gain that is not 0 */
     nnl_filter filter;     /* the same at the sample time */
@@ -27,6 +32,12 @@ typedef struct {
     const nnl_reference_model *model; /* or NULL */
 } nnl_reference_info;
 
+/* What one design leaves for the next of the same scenario. */
+typedef struct {
+    nnl_arena *arena;
+    struct nnl_shelved *first;
+} nnl_shelf;
+
 typedef struct {
     const nnl_nominal *plant;
     double sample_time, duration;
@@ -37,6 +48,7 @@ typedef struct {
     const nnl_range *limits;              /* for each signal and then each input; often infinite */
     const nnl_reference_info *references; /* for each output */
     const nnl_node *controllers;          /* the scenario's, by name; may be NULL */
+    nnl_shelf *shelf; /* may be NULL */
 } nnl_rig;
 
 #endif

@@ -20,8 +20,7 @@ const char *nnl_state_list(const nnl_design *task) {
     return list;
 }
 
-nnl_status nnl_state_reader_design(const nnl_design *task, nnl_state_reader *reader,
-                                   nnl_error *err) {
+static void design_reader(const nnl_design *task, nnl_state_reader *reader) {
     const size_t n = task->layout->n_states;
     nnl_state_source *sources = NNL_NEW(task->arena, nnl_state_source, n);
     *reader = (nnl_state_reader){.n_states = n, .sources = sources};
@@ -35,10 +34,9 @@ nnl_status nnl_state_reader_design(const nnl_design *task, nnl_state_reader *rea
             sources[i] = (nnl_state_source){NNL_STATE_LAST_STATE, state->source};
         } else {
             sources[i].origin = is_past ? NNL_STATE_LAST_MEASURED : NNL_STATE_MEASURED;
-            NNL_TRY(nnl_design_read(task, is_past ? state->source : i, &sources[i].index, err));
+            sources[i].index = nnl_design_read(task, is_past ? state->source : i);
         }
     }
-    return NNL_OK;
 }
 
 /* u = u0 + Nu (r - y0) - K (x - x0 - Nx (r - y0)), gathered by r and x. */
@@ -59,8 +57,7 @@ static void gather_terms(nnl_state_feedback *law, nnl_matrix gain, nnl_matrix eq
     law->feedforward = feedforward.values;
 }
 
-nnl_status nnl_state_feedback_design(const nnl_design *task, const nnl_linear *system,
-                                     nnl_matrix gain, nnl_error *err) {
+void nnl_state_feedback_design(const nnl_design *task, const nnl_linear *system, nnl_matrix gain) {
     const nnl_layout *layout = task->layout;
     const nnl_point centre = task->rig->plant->operating_point;
     const size_t n = layout->n_states;
@@ -87,7 +84,7 @@ nnl_status nnl_state_feedback_design(const nnl_design *task, const nnl_linear *s
         .equilibria = equilibria.values,
         .is_angle = is_angle,
     };
-    NNL_TRY(nnl_state_reader_design(task, &law->reader, err));
+    design_reader(task, &law->reader);
     gather_terms(law, gain, equilibria, task->arena);
     bool is_affine = !law->reader.has_past;
     for (size_t i = 0; i < n + layout->n_outputs; i++) {
@@ -97,7 +94,6 @@ nnl_status nnl_state_feedback_design(const nnl_design *task, const nnl_linear *s
     task->made->constants = law;
     task->made->memory_size = 2 * n * sizeof(nnl_real);
     task->made->has_feedforward = true;
-    return NNL_OK;
 }
 
 static nnl_status design(const void *config, const nnl_design *task, nnl_error *err) {
@@ -115,7 +111,8 @@ static nnl_status design(const void *config, const nnl_design *task, nnl_error *
                         "gain needs %zu rows, one for each input, not %zu", layout->n_inputs,
                         gain.rows);
     }
-    return nnl_state_feedback_design(task, &system, gain, err);
+    nnl_state_feedback_design(task, &system, gain);
+    return NNL_OK;
 }
 
 const nnl_controller_type nnl_controller_state_feedback = {

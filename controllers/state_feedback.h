@@ -5,14 +5,9 @@
 #include "controllers/controller.h"
 #include "controllers/step/state_feedback.h"
 
-/* Asks to measure every state. */
-nnl_status nnl_state_reader_design(const nnl_design *task, nnl_state_reader *reader,
-                                   nnl_error *err);
-
 /* Finishes a design, whose constants are then an nnl_state_feedback, from the linearised plant and
  * a gain with a row for each input. */
-nnl_status nnl_state_feedback_design(const nnl_design *task, const nnl_linear *system,
-                                     nnl_matrix gain, nnl_error *err);
+void nnl_state_feedback_design(const nnl_design *task, const nnl_linear *system, nnl_matrix gain);
 
 /* "x, v, phi, w", for messages. */
 const char *nnl_state_list(const nnl_design *task);

@@ -15,13 +15,10 @@
 
 typedef struct {
     const char *file;
-    bool shows_states;
 } settings;
 
 static const nnl_param params[] = {
     NNL_TEXT(settings, file, NNL_REQUIRED, "A model.json from 'nnloop identify'"),
-    NNL_FLAG(settings, shows_states, false,
-             "Lets a sensor measure the model's own states, x1, x2 and so on, as lqr needs"),
     {0},
 };
 
@@ -147,7 +144,7 @@ static nnl_variable_info *name_signals(const nnl_dynamic *model, nnl_arena *aren
     return named;
 }
 
-static nnl_layout lay_out(const nnl_dynamic *model, bool shows_states, nnl_arena *arena) {
+static nnl_layout lay_out(const nnl_dynamic *model, nnl_arena *arena) {
     const size_t p = model->n_outputs;
     const size_t n = p + model->n_states;
     nnl_variable_info *named = name_signals(model, arena);
@@ -166,13 +163,7 @@ static nnl_layout lay_out(const nnl_dynamic *model, bool shows_states, nnl_arena
         layout.outputs[o] = o;
     }
     for (size_t i = p; i < n; i++) {
-        const char *name =
-            nnl_format(arena, shows_states ? "x%zu" : "internal state %zu", i - p + 1);
-        while (nnl_find_name(NNL_NAMES(named, p + model->n_inputs), name) != NNL_NONE) {
-            name = nnl_format(arena, "%s_", name);
-        }
-        layout.signals[i] =
-            (nnl_variable_info){.name = name, .role = shows_states ? NNL_VISIBLE : NNL_INTERNAL};
+        layout.signals[i] = (nnl_variable_info){.name = nnl_format(arena, "internal state %zu", i - p + 1), .role = NNL_INTERNAL};
     }
     return layout;
 }
@@ -216,7 +207,7 @@ static nnl_status build(const void *config, const nnl_plant_request *request, nn
     *plant = (nnl_plant){
         .ops = &ops,
         .self = model,
-        .layout = lay_out(model, given->shows_states, arena),
+        .layout = lay_out(model, arena),
     };
     plant->work_extra = scratch_size(model) + 3 * plant->layout.n_states;
     plant->origin = origin_of(model, plant->layout.n_states, arena);

@@ -31,7 +31,7 @@ nnl_status nnl_study_begin(nnl_study *study, nnl_error *err) {
 /* The fairness of a comparison rests on this. */
 static void add_knowledge_sheet(const nnl_study *study) {
     static const char *const headings[] = {"controller",  "type",         "reads", "plant model",
-                                           "feedforward", "design notes", NULL};
+                                           "feedforward", "preview", "design notes", NULL};
     const nnl_scenario *scenario = study->scenario;
     nnl_arena *arena = study->arena;
     nnl_sheet *sheet = nnl_findings_sheet(study->findings, "What each controller knew", headings);
@@ -52,6 +52,7 @@ static void add_knowledge_sheet(const nnl_study *study) {
         nnl_sheet_text(sheet, reads ? reads : "nothing", arena);
         nnl_sheet_text(sheet, design->uses_plant_model ? "nominal" : "no", arena);
         nnl_sheet_text(sheet, design->has_feedforward ? "yes" : "no", arena);
+        nnl_sheet_text(sheet, design->n_references > 1 ? nnl_format(arena, "%zu samples", design->n_references - 1) : "no", arena);
         nnl_sheet_text(sheet, notes ? notes : "", arena);
     }
 }

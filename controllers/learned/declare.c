@@ -1,5 +1,6 @@
 #include "controllers/controller.h"
 #include "core/text.h"
+#include "nn/model/stored.h"
 
 static void declare(const nnl_design *task, nnl_learned numbers) {
     nnl_learning *learning = &task->made->learning;
@@ -17,7 +18,14 @@ void nnl_design_learns(const nnl_design *task, nnl_learned numbers) {
 bool nnl_design_trains(const nnl_design *task, const char *name, nnl_real *values, size_t count) {
     declare(task,
             (nnl_learned){.name = name, .count = count, .kind = NNL_BEFOREHAND, .values = values});
-    return true;
+    nnl_error unused; /* nnl_learned_apply() says what is wrong */
+    const nnl_loader loader = {NNL_NOWHERE, task->arena, &unused};
+    json_t *loaded = task->made->learning.loaded;
+    double *stored = NULL;
+    if (loaded && nnl_load_numbers(&loader, loaded, name, count, &stored) == NNL_OK) {
+        nnl_put(values, stored, count);
+    }
+    return !stored;
 }
 
 void nnl_design_scales(const nnl_design *task, const char *name, const nnl_real *values,
@@ -36,4 +44,15 @@ void nnl_design_adopts(const nnl_design *task, const char *name, const nnl_contr
         numbers.offset += offset;
         declare(task, numbers);
     }
+}
+
+double nnl_learning_norm(const nnl_learning *self, const void *memory) {
+    double sum = 0;
+    for (const nnl_learned *set = self->sets; set && set < self->sets + self->n_sets; set++) {
+        if (set->kind == NNL_ON_LINE && !set->is_auxiliary) {
+            const nnl_real *values = nnl_reals_in(memory, set->offset);
+            sum += nnl_dot(set->count, values, values);
+        }
+    }
+    return sqrt(sum);
 }

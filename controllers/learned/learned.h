@@ -4,6 +4,7 @@
 #define NNL_CONTROLLERS_LEARNED_LEARNED_H
 
 #include "core/step/real.h"
+#include <jansson.h>
 
 typedef enum { NNL_ON_LINE, NNL_BEFOREHAND, NNL_SCALES } nnl_learned_kind;
 
@@ -12,7 +13,6 @@ typedef struct {
     const char *name; /* unique in its controller: "weights", "gains_y1" */
     size_t offset;    /* in the law's memory, in bytes */
     size_t count;
-    double bound;      /* on the Euclidean norm, or 0; for any other kind, raise NNL_AT_BOUND */
     bool is_auxiliary; /* saved but not watched, and free to move while frozen: a covariance */
 
     /* Set by the declaring function. */
@@ -23,6 +23,10 @@ typedef struct {
 typedef struct {
     nnl_learned *sets;
     size_t n_sets;
+    json_t *loaded; /* the sets of the file under `load`, or NULL */
 } nnl_learning;
+
+/* The Euclidean norm of all that is learned on line and not auxiliary. */
+double nnl_learning_norm(const nnl_learning *self, const void *memory);
 
 #endif

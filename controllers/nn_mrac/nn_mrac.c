@@ -2,6 +2,7 @@
  * constants of step/mrac.h. */
 #include "controllers/nn_mrac/algebra.h"
 #include "controllers/nn_mrac/form.h"
+#include "controllers/part.h"
 #include "controllers/step/handover.h"
 #include "controllers/step/state_feedback.h"
 #include "core/text.h"
@@ -60,14 +61,12 @@ static nnl_status check(const nnl_mrac_settings *given, const nnl_design *task, 
 
 static nnl_status design_baseline(const nnl_node *node, const nnl_design *task, nnl_matrix *gain,
                                   nnl_error *err) {
-    const nnl_node *type = node->kind == NNL_MAP ? nnl_node_get(node, "type") : node;
-    if (nnl_node_is(type, NNL_SCALAR) && !nnl_same_word(type->text, "lqr") &&
-        !nnl_same_word(type->text, "state_feedback")) {
-        return NNL_FAIL(err, type->at,
+    nnl_controller baseline;
+    NNL_TRY(nnl_part_design_inner(task, node, task->rig, &baseline, err));
+    if (baseline.law != &nnl_state_feedback_law && baseline.law != &nnl_affine_feedback_law) {
+        return NNL_FAIL(err, nnl_node_where(node, "type"),
                         "baseline must be an lqr or a state_feedback, as in {type: lqr, r: 0.1}");
     }
-    nnl_controller baseline;
-    NNL_TRY(nnl_controller_design(node, task->rig, &baseline, task->arena, err));
     const nnl_state_feedback *law = baseline.constants;
     const size_t n = task->layout->n_states;
     *gain =
@@ -144,8 +143,8 @@ static nnl_status finish(const nnl_mrac_settings *given, const nnl_mrac_plant *p
     *law = (nnl_mrac){.at = form->at, .n_inputs = layout->n_inputs, .n_outputs = layout->n_outputs};
     nnl_matrix inputs;
     NNL_TRY(nnl_mrac_network_design(given, task, form, &law->network, &inputs, err));
-    for (size_t i = 0, slot = 0; i < form->at.setpoints - form->at.measured; i++) {
-        NNL_TRY(nnl_design_read(task, form->signals[i], &slot, err));
+    for (size_t i = 0; i < form->at.setpoints - form->at.measured; i++) {
+        nnl_design_read(task, form->signals[i]);
     }
     const size_t n_channels = law->network.n_channels;
     const nnl_matrix direct = SCALED(1, form->command);

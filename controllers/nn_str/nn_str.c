@@ -64,8 +64,7 @@ static nnl_status design(const void *config, const nnl_design *task, nnl_error *
     const settings *given = config;
     const nnl_layout *layout = task->layout;
     for (size_t i = 0; i < layout->n_outputs; i++) {
-        size_t slot = 0;
-        NNL_TRY(nnl_design_read(task, layout->outputs[i], &slot, err));
+        nnl_design_read(task, layout->outputs[i]);
     }
     const double response = given->response / task->rig->sample_time;
     if (response < 1e-3 || response > 1e4) {

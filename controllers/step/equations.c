@@ -27,26 +27,19 @@ static parts parts_of(const nnl_typed_law *self, void *memory) {
     return p;
 }
 
-static nnl_real *put(nnl_real *to, const nnl_real *from, size_t count) {
-    for (size_t i = 0; i < count; i++) {
-        to[i] = from[i];
-    }
-    return to + count;
-}
-
 /* Returns the registers of the states. Without `applied`, those of the inputs are skipped. */
 static nnl_real *load(const nnl_typed_law *self, nnl_real *registers, const nnl_sample *in,
                       const nnl_real *applied, const nnl_real *states) {
-    registers = put(registers, &in->t, 1);
-    registers = put(registers, in->measured, self->n_measured);
-    registers = put(registers, in->setpoint, self->n_outputs);
-    registers = applied ? put(registers, applied, self->n_inputs) : registers + self->n_inputs;
-    put(registers, states, n_states(self));
+    registers = nnl_put(registers, &in->t, 1);
+    registers = nnl_put(registers, in->measured, self->n_measured);
+    registers = nnl_put(registers, in->setpoint, self->n_outputs);
+    registers = applied ? nnl_put(registers, applied, self->n_inputs) : registers + self->n_inputs;
+    nnl_put(registers, states, n_states(self));
     return registers;
 }
 
 static void set_up(const nnl_typed_law *self, const nnl_program *program, nnl_real *registers) {
-    put(registers + program->n_fast, self->params, program->n_slow);
+    nnl_put(registers + program->n_fast, self->params, program->n_slow);
     nnl_program_setup(program, registers);
 }
 
@@ -67,7 +60,7 @@ static void step(const void *constants, void *memory, const nnl_sample *in, nnl_
     const parts p = parts_of(self, memory);
     load(self, p.command, in, NULL, p.states);
     nnl_program_run(&self->command, p.command, p.results);
-    put(u, p.results, self->n_inputs);
+    nnl_put(u, p.results, self->n_inputs);
 }
 
 /* One step from the flows in `next`, which `trial` also holds. */
@@ -83,7 +76,7 @@ static void runge_kutta(const nnl_typed_law *self, const parts *p, nnl_real *tri
         }
         p->advance[0] = t + nodes[stage] * h;
     }
-    put(p->next, trial, self->n_flows);
+    nnl_put(p->next, trial, self->n_flows);
 }
 
 static void update(const void *constants, void *memory, const nnl_sample *in,
@@ -94,16 +87,16 @@ static void update(const void *constants, void *memory, const nnl_sample *in,
     if (self->n_jumps > 0) {
         nnl_program_run(&self->advance, p.advance, p.next);
     }
-    put(p.next, p.states, self->n_flows);
+    nnl_put(p.next, p.states, self->n_flows);
     for (size_t i = 0; i < self->substeps; i++) {
         runge_kutta(self, &p, trial, self->sample_time / (nnl_real)self->substeps);
     }
-    put(p.states, p.next, n_states(self));
+    nnl_put(p.states, p.next, n_states(self));
 }
 
 static void report(const void *constants, const void *memory, nnl_real *signals) {
     const nnl_typed_law *self = constants;
-    put(signals, (const nnl_real *)memory + self->n_inputs, self->n_signals);
+    nnl_put(signals, (const nnl_real *)memory + self->n_inputs, self->n_signals);
 }
 
 const nnl_law nnl_equations_law = {

@@ -17,13 +17,26 @@ enum {
     NNL_GUARDED = 8        /* a safeguard replaced its command */
 };
 
+enum { NNL_N_FLAGS = 4 };
+
 typedef struct {
     nnl_real t;
     const nnl_real *measured; /* the signals that the design asked to read, in that order */
     const nnl_real *setpoint; /* for each output */
     bool frozen;              /* the law must leave all that it has learned as it is */
     unsigned *flags;          /* NULL if nobody listens */
+    /* If the design asked for them: a row of the references before any reference model, and then
+     * one for each sample of preview. */
+    const nnl_real *references;
 } nnl_sample;
+
+static inline nnl_real *nnl_reals_at(void *memory, size_t bytes) {
+    return (void *)((char *)memory + bytes);
+}
+
+static inline const nnl_real *nnl_reals_in(const void *memory, size_t bytes) {
+    return (const void *)((const char *)memory + bytes);
+}
 
 /* From `step` or `update`. */
 static inline void nnl_raise(const nnl_sample *in, unsigned flags) {

@@ -1,12 +1,13 @@
 #include "controllers/step/part.h"
 
 static nnl_sample sample_for(const nnl_part *self, void *memory, const nnl_sample *in) {
-    nnl_real *measured = (void *)((char *)memory + self->measured_at);
+    nnl_real *measured = nnl_reals_at(memory, self->measured_at);
     for (size_t i = 0; i < self->n_measured; i++) {
         measured[i] = in->measured[self->slots[i]];
     }
     nnl_sample own = *in;
     own.measured = measured;
+    own.setpoint = self->takes_reference ? in->references : in->setpoint;
     return own;
 }
 

@@ -10,6 +10,7 @@ typedef struct {
     const nnl_law *law;
     const void *constants;
     size_t n_measured, n_signals;
+    bool takes_reference; /* as its set point, where the holder has the reference model's output */
     const size_t *slots; /* of its measurements among the holder's */
     /* In bytes from the start of the holder's memory: room for its measurements, and its own. */
     size_t measured_at, memory_at;

@@ -162,8 +162,7 @@ static void note(const nnl_game *self) {
 static nnl_status design_frame(nnl_game *self, nnl_linear *system, nnl_error *err) {
     const nnl_design *task = self->task;
     NNL_TRY(nnl_design_linearise(task, system, err));
-    NNL_TRY(nnl_state_feedback_design(
-        task, system, nnl_matrix_new(self->n_inputs, self->n_states, task->arena), err));
+    nnl_state_feedback_design(task, system, nnl_matrix_new(self->n_inputs, self->n_states, task->arena));
     double *low = NNL_NEW(task->arena, double, self->n_inputs);
     double *high = NNL_NEW(task->arena, double, self->n_inputs);
     for (size_t i = 0; i < self->n_inputs; i++) {

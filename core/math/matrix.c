@@ -30,6 +30,14 @@ nnl_matrix nnl_matrix_identity(size_t n, nnl_arena *arena) {
     return result;
 }
 
+nnl_matrix nnl_matrix_diagonal(const double *values, size_t n, nnl_arena *arena) {
+    const nnl_matrix result = nnl_matrix_new(n, n, arena);
+    for (size_t i = 0; i < n; i++) {
+        nnl_row(result, i)[i] = values[i];
+    }
+    return result;
+}
+
 nnl_matrix nnl_matrix_transpose(nnl_matrix a, nnl_arena *arena) {
     const nnl_matrix result = nnl_matrix_new(a.columns, a.rows, arena);
     const gsl_matrix from = view(a);

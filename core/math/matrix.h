@@ -16,6 +16,7 @@ static inline double *nnl_row(nnl_matrix m, size_t row) {
 
 nnl_matrix nnl_matrix_new(size_t rows, size_t columns, nnl_arena *arena);
 nnl_matrix nnl_matrix_identity(size_t n, nnl_arena *arena);
+nnl_matrix nnl_matrix_diagonal(const double *values, size_t n, nnl_arena *arena);
 nnl_matrix nnl_matrix_transpose(nnl_matrix a, nnl_arena *arena);
 nnl_matrix nnl_matrix_scaled(double factor, nnl_matrix a, nnl_arena *arena);
 

@@ -57,6 +57,21 @@ static inline nnl_real nnl_dot(size_t n, const nnl_real *a, const nnl_real *b) {
     return sum;
 }
 
+/* Returns the end of what it wrote. */
+static inline nnl_real *nnl_put(nnl_real *to, const nnl_real *from, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        to[i] = from[i];
+    }
+    return to + count;
+}
+
+/* Makes `row` the first of `rows` rows, and drops the last. */
+static inline void nnl_shift_in(nnl_real *past, size_t rows, const nnl_real *row, size_t width) {
+    for (size_t i = rows * width; i-- > 0;) {
+        past[i] = i < width ? row[i] : past[i - width];
+    }
+}
+
 /* The two arrays must not overlap. */
 static inline void nnl_add_scaled(size_t n, nnl_real factor, const nnl_real *from, nnl_real *to) {
     NNL_SIMD

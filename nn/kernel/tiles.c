@@ -29,7 +29,7 @@ void nnl_tiles_find(const nnl_tiles *tiles, const nnl_real *x, uint32_t *boxes) 
         const nnl_real place = place_among(knots, n_cuts, x[i]) + (spacing - 1) / 2;
         /* Each input steps through the shifts by its own odd number, so that the layers do not
          * line up along the diagonal. */
-        const uint32_t stride = (uint32_t)(2 * i + 1) % layers;
+        const uint32_t stride = layers > 1 ? (uint32_t)(2 * i + 1) % layers : 0;
         for (uint32_t layer = 0, shift = 0; layer < layers; layer++) {
             const nnl_real shifted = nnl_clamp(place + spacing * shift, 0, n_cuts);
             boxes[layer] = boxes[layer] * (n_cuts + 1) + (uint32_t)shifted;

@@ -14,6 +14,7 @@ static const struct {
 } formats[] = {
     [NNL_STATIC_MODEL] = {"nnloop model", 1},
     [NNL_DYNAMIC_MODEL] = {"nnloop dynamic model", 1},
+    [NNL_LEARNED_NUMBERS] = {"nnloop learned", 1},
 };
 
 static uint64_t hash_text(uint64_t seed, const char *text) {
@@ -70,7 +71,11 @@ static nnl_status check_header(const nnl_loader *self, json_t *json, nnl_model_k
     const double version = json_number_value(json_object_get(json, "version"));
     const size_t found =
         format ? nnl_find_name(NNL_NAMES(formats, NNL_COUNT(formats)), format) : NNL_NONE;
-    if (found == NNL_NONE) {
+    if (*kind == NNL_LEARNED_NUMBERS && found != NNL_LEARNED_NUMBERS) {
+        return NNL_FAIL(self->err, self->at,
+                        "this is not what a controller learned; give a NAME.learned.json that run wrote");
+    }
+    if (found == NNL_NONE || (found == NNL_LEARNED_NUMBERS && *kind != NNL_LEARNED_NUMBERS)) {
         return NNL_FAIL(
             self->err, self->at,
             "this is no nnloop model; give the model.json that train or identify wrote");

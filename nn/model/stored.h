@@ -6,7 +6,7 @@
 #include "core/json.h"
 #include "nn/networks/network.h"
 
-typedef enum { NNL_STATIC_MODEL, NNL_DYNAMIC_MODEL } nnl_model_kind;
+typedef enum { NNL_STATIC_MODEL, NNL_DYNAMIC_MODEL, NNL_LEARNED_NUMBERS } nnl_model_kind;
 
 typedef struct {
     nnl_where at; /* the file */
@@ -18,7 +18,8 @@ typedef struct {
  * checksum. That covers the values and not their layout, so a formatter does no harm. */
 const char *nnl_stored_text(nnl_model_kind kind, json_t *body, nnl_arena *arena);
 
-/* Refuses a file that is no model, is damaged, or is from a later version. */
+/* Refuses a file that is damaged or from a later version, or is no model where `kind` starts as
+ * one, or no controller's learned numbers where it starts as those. */
 nnl_status nnl_load_file(const nnl_loader *self, json_t **json, nnl_model_kind *kind);
 
 /* "the model is damaged or was edited (WHAT)". */

@@ -1,12 +1,15 @@
 #include "sim/loop/control.h"
 
 #include "controllers/step/guard.h"
+#include "sim/loop/preview.h"
 
 struct nnl_lane_control {
     nnl_guarded guarded;
     void *memory;
     nnl_sample sample;
+    nnl_preview preview;
     nnl_rng rng;
+    unsigned flags;
     bool started, is_held;
 };
 
@@ -25,6 +28,11 @@ static void set_up_lane(nnl_control *self, size_t lane) {
         .memory = nnl_alloc(block->arena, 1, controller->memory_size),
         .rng = nnl_block_stream(block, lane, NNL_STREAM_CONTROLLER, 0),
     };
+    block->outcomes[lane].memory = self->lanes[lane].memory;
+    if (controller->n_references > 0) {
+        self->lanes[lane].preview = nnl_preview_new(block, lane);
+        self->any_previews = true;
+    }
     self->any_updates |= controller->law->update != NULL;
     for (size_t i = 0; i < controller->n_reads; i++) {
         add_source(self, block->measured, controller->reads[i], lane);
@@ -60,6 +68,7 @@ nnl_control *nnl_control_new(const nnl_block *block) {
     nnl_control *self = NNL_NEW(block->arena, nnl_control, 1);
     *self = (nnl_control){
         .block = block,
+        .next_weighing = block->clock.last / 2,
         .lanes = NNL_NEW(block->arena, struct nnl_lane_control, block->count),
         .commands = steps_at_once(block) ? nnl_block_rows(block, m) : NULL,
         .wanted = nnl_block_rows(block, m),
@@ -75,7 +84,7 @@ nnl_control *nnl_control_new(const nnl_block *block) {
     for (size_t lane = 0; lane < block->count; lane++) {
         struct nnl_lane_control *control = &self->lanes[lane];
         control->sample =
-            (nnl_sample){.measured = given, .setpoint = given + control->guarded.n_measured};
+            (nnl_sample){.measured = given, .setpoint = given + control->guarded.n_measured, .flags = &control->flags, .references = control->preview.rows};
         given = control->sample.setpoint + control->guarded.n_outputs;
     }
     if (block->observer) {
@@ -198,9 +207,38 @@ static void report(const nnl_control *self, size_t lane) {
     }
 }
 
+static void count_flags(const nnl_control *self, size_t lane) {
+    for (unsigned i = 0; i < NNL_N_FLAGS; i++) {
+        self->block->outcomes[lane].flagged[i] += self->lanes[lane].flags >> i & 1U;
+    }
+    self->lanes[lane].flags = 0;
+}
+
+static void weigh(nnl_control *self) {
+    const nnl_block *block = self->block;
+    for (size_t lane = 0; lane < block->count; lane++) {
+        block->outcomes[lane].norms[self->weighings] =
+            nnl_learning_norm(&block->runs[lane].controller->learning, self->lanes[lane].memory);
+    }
+    const size_t steps = NNL_WEIGHINGS - 1;
+    self->weighings++;
+    self->next_weighing = block->clock.last * (steps + self->weighings) / (2 * steps);
+}
+
+static void advance_previews(const nnl_control *self) {
+    for (size_t lane = 0; lane < self->block->count; lane++) {
+        if (self->lanes[lane].preview.n_rows > 0) {
+            nnl_preview_advance(&self->lanes[lane].preview);
+        }
+    }
+}
+
 NNL_INLINE void step(size_t width, nnl_control *self) {
     const nnl_block *block = self->block;
     const size_t m = block->layout->n_inputs;
+    if (self->any_previews) {
+        advance_previews(self);
+    }
     command(width, self);
     if (m == 1) {
         limit(width, self, 1);
@@ -219,6 +257,12 @@ NNL_INLINE void step(size_t width, nnl_control *self) {
             control->guarded.law->update(control->guarded.constants, control->memory,
                                          &control->sample, self->applied + lane * m);
         }
+        if (control->flags != 0) {
+            count_flags(self, lane);
+        }
+    }
+    if (block->row >= self->next_weighing && self->weighings < NNL_WEIGHINGS) {
+        weigh(self);
     }
 }
 

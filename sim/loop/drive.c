@@ -16,12 +16,24 @@ static double *slot_of(const nnl_drive *self, const nnl_plant_lanes *lanes, size
                    : &lanes->params[(row - m) * lanes->width + lane];
 }
 
+static double undisturbed(const nnl_drive *self, size_t row, size_t lane) {
+    const size_t index = row * self->block->width + lane;
+    return row < n_inputs(self) ? self->gains[index] * self->held[index] + self->shifts[index]
+                                : self->held[index];
+}
+
+static void pass_on(const nnl_drive *self, size_t input, size_t lane) {
+    const size_t index = input * self->block->width + lane;
+    self->lanes.inputs[index] = undisturbed(self, input, lane) + self->added[index];
+}
+
 static void set_up_inputs(nnl_drive *self, size_t lane) {
     const nnl_block *block = self->block;
     for (size_t i = 0; i < n_inputs(self); i++) {
         const nnl_actuator *actuator = &block->runs[lane].scenario->actuators[i];
         const size_t index = i * block->width + lane;
         self->dead_zones[index] = actuator->dead_zone;
+        self->gains[index] = 1;
         self->held[index] = past_dead_zone(block->applied[index], actuator->dead_zone);
         if (actuator->delay > block->clock.slack && lane < block->count) {
             if (!self->delayed) {
@@ -66,6 +78,8 @@ nnl_drive *nnl_drive_new(nnl_block *block) {
     self->lanes = nnl_plant_lanes_new(plant, block->width, block->arena);
     self->dead_zones = nnl_block_rows(block, m);
     self->held = nnl_block_rows(block, m + plant->n_params);
+    self->gains = nnl_block_rows(block, m);
+    self->shifts = nnl_block_rows(block, m);
     self->added = nnl_block_rows(block, m);
     for (size_t lane = 0; lane < block->width; lane++) {
         set_up_inputs(self, lane);
@@ -86,7 +100,7 @@ static void disturb(const nnl_drive *self, size_t lane, double t, double t_switc
         const size_t row = self->disturbed[i];
         const double value =
             nnl_player_value(&self->upsets[lane * self->n_disturbed + i], t, t_switch);
-        *slot_of(self, into, row, slot) = self->held[row * width + lane] + value;
+        *slot_of(self, into, row, slot) = undisturbed(self, row, lane) + value;
         if (row < n_inputs(self)) {
             self->added[row * width + lane] = value;
         }
@@ -112,8 +126,12 @@ static double apply_events(nnl_drive *self, size_t lane, double horizon) {
             return event->at;
         }
         const size_t index = event->index * block->width + lane;
-        if (event->is_state) {
+        if (event->kind == NNL_SETS_STATE) {
             block->values[index] = event->value;
+        } else if (event->kind == NNL_SETS_GAIN) {
+            self->gains[index] = event->value;
+            self->shifts[index] = (1 - event->value) * block->runs[lane].input[event->index];
+            pass_on(self, event->index, lane);
         } else {
             self->held[n_inputs(self) * block->width + index] = event->value;
             self->lanes.params[index] = event->value;
@@ -151,7 +169,7 @@ static void deliver(nnl_drive *self, size_t lane, double now) {
                 break;
             }
             self->held[index] = nnl_delay_line_pop(line);
-            self->lanes.inputs[index] = self->held[index] + self->added[index];
+            pass_on(self, i, lane);
         }
     }
 }
@@ -180,13 +198,15 @@ void nnl_drive_catch_up(nnl_drive *self, const double *now) {
 NNL_INLINE void send_directly(size_t width, const nnl_drive *self) {
     const double *applied = self->block->applied;
     const double *dead_zones = self->dead_zones;
+    const double *gains = self->gains;
+    const double *shifts = self->shifts;
     const double *added = self->added;
     double *held = self->held;
     double *inputs = self->lanes.inputs;
     for (size_t row = 0; row < n_inputs(self) * width; row += width) {
         NNL_EACH_LANE (lane, width) {
             held[row + lane] = past_dead_zone(applied[row + lane], dead_zones[row + lane]);
-            inputs[row + lane] = held[row + lane] + added[row + lane];
+            inputs[row + lane] = gains[row + lane] * held[row + lane] + (shifts[row + lane] + added[row + lane]);
         }
     }
 }
@@ -207,7 +227,7 @@ NNL_CLONED void nnl_drive_send(nnl_drive *self) {
                 nnl_delay_line_push(&self->delayed[index], input);
             } else {
                 self->held[index] = input;
-                self->lanes.inputs[index] = input + self->added[index];
+                pass_on(self, index / block->width, lane);
             }
         }
         deliver(self, lane, block->t);

@@ -15,7 +15,8 @@ typedef struct {
     nnl_plant_lanes lanes;
     double *dead_zones;
     double *held;  /* for each input and then each parameter, without its disturbance */
-    double *added; /* each input's disturbance */
+    double *gains; /* the plant gets  gain held + shift + added */
+    double *shifts, *added;
     nnl_delay_line
         *delayed;       /* for each input and lane, with no ring where it is not delayed; or NULL */
     nnl_player *upsets; /* for each lane, each disturbed input or parameter */

@@ -16,11 +16,16 @@ typedef enum { NNL_RUN_OK, NNL_RUN_LIMIT, NNL_RUN_DIVERGED } nnl_run_status;
 
 extern const char *const nnl_run_status_names[];
 
+enum { NNL_WEIGHINGS = 4 }; /* evenly from half time to the end */
+
 typedef struct {
     nnl_run_status status;
     bool was_stiff;
     size_t samples;      /* rows */
     size_t held_samples; /* on which a value was not finite, so the last input was held */
+    size_t flagged[NNL_N_FLAGS]; /* samples on which the law raised each flag */
+    double norms[NNL_WEIGHINGS]; /* of what it has learned on line */
+    const void *memory;          /* the law's */
     /* If it is not ok: a sentence's subject, and the rest, with any advice after a ";". */
     const char *signal, *cause;
     double time;

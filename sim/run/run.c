@@ -96,6 +96,7 @@ static void add_to_json(json_t *json, const nnl_scenario *scenario, const nnl_tr
     nnl_json_set_count(json, "samples", outcome->samples);
     nnl_json_set_count(json, "held_samples", outcome->held_samples);
     nnl_run_summarise_training(json, trial->block[trial->lane].controller);
+    nnl_run_summarise_learning(json, trial);
     const nnl_names names = nnl_layout_all_names(layout, arena);
     for (size_t i = 0; scenario->plant.origin && i < names.count; i++) {
         if (isfinite(scenario->plant.origin->ranges[i].low)) {
@@ -138,6 +139,7 @@ nnl_status nnl_run_study(nnl_study *study, nnl_trial *trials, nnl_error *err) {
         json_t *own =
             nnl_json_child(nnl_json_child(results, "controllers"), scenario->contenders[i].name);
         add_to_json(own, scenario, &trials[i], arena);
+        NNL_TRY(nnl_run_keep_learning(study, scenario->contenders[i].name, &trials[i], err));
         any_finished |= trials[i].outcome.status == NNL_RUN_OK;
     }
     NNL_TRY(nnl_require_judge(scenario->keys.require, facts_of(scenario, trials, arena),

@@ -98,6 +98,7 @@ void nnl_run_tabulate(const nnl_study *study, const nnl_trial *trials) {
                                                             nnl_outcome_message(outcome, arena)));
         }
         remark_on_strays(study, name, &trials[i]);
+        nnl_run_remark_on_learning(study, name, outcome);
         if (outcome->held_samples > 0) {
             nnl_findings_remark(study->findings,
                                 nnl_format(arena,

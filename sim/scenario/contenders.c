@@ -50,7 +50,8 @@ nnl_rig nnl_scenario_rig(const nnl_scenario *scenario) {
 
 nnl_status nnl_scenario_design(nnl_scenario *scenario, nnl_arena *arena, nnl_error *err) {
     const nnl_node *map = scenario->keys.controllers;
-    const nnl_rig rig = nnl_scenario_rig(scenario);
+    nnl_rig rig = nnl_scenario_rig(scenario);
+    rig.shelf = &(nnl_shelf){.arena = arena};
     const bool is_named =
         map->kind == NNL_MAP && !nnl_node_is(nnl_node_get(map, "type"), NNL_SCALAR);
     for (size_t i = 0; is_named && map->count <= MOST_CONTROLLERS && i < map->count; i++) {
@@ -66,8 +67,7 @@ nnl_status nnl_scenario_design(nnl_scenario *scenario, nnl_arena *arena, nnl_err
     }
     if (scenario->n_contenders == 0) {
         return NNL_FAIL(err, map->at,
-                        "controllers takes from 1 to %d of them by name, as in {mine: {type: pid, "
-                        "kp: 1}}",
+                        "controllers takes from 1 to %d of them by name, as in {mine: {type: pid}}",
                         MOST_CONTROLLERS);
     }
     return NNL_OK;

@@ -21,8 +21,8 @@ extern const nnl_param nnl_scenario_params[];
 
 typedef struct {
     double at, value;
-    size_t index; /* of a parameter, or of a state */
-    bool is_state;
+    enum { NNL_SETS_STATE, NNL_SETS_PARAMETER, NNL_SETS_GAIN } kind;
+    size_t index; /* of that state or parameter, or of the input */
     size_t order; /* in the file, which settles a tie */
 } nnl_event;
 

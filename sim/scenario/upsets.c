@@ -32,24 +32,43 @@ nnl_status nnl_read_disturbances(nnl_scenario *self, nnl_arena *arena, nnl_error
 
 typedef struct {
     double at;
-    const nnl_node *set;
+    const nnl_node *set, *gain;
 } event_keys;
 
 const nnl_param nnl_event_params[] = {
     NNL_REAL(event_keys, at, NNL_REQUIRED, NNL_NONNEGATIVE, "time", "When it happens"),
-    NNL_NODE(event_keys, set, NNL_REQUIRED, "New values of parameters or states, by name"),
+    NNL_NODE(event_keys, set, 0, "New values of parameters or states, by name"),
+    NNL_NODE(event_keys, gain, 0,
+ "From now on, multiplies the inputs' distance from the operating point"),
     {0},
 };
+
+static nnl_status read_gains(nnl_scenario *self, const event_keys *keys, nnl_arena *arena,
+                             nnl_error *err) {
+    const nnl_names inputs = nnl_layout_input_names(&self->plant.layout);
+    const nnl_node **each = NULL;
+    NNL_TRY(nnl_read_each(keys->gain, "gain", inputs, &each, arena, err));
+    for (size_t i = 0; i < inputs.count; i++) {
+        if (each[i]) {
+            nnl_event *event = NNL_PUSH(arena, nnl_event, self->events, self->n_events);
+            *event = (nnl_event){.at = keys->at, .kind = NNL_SETS_GAIN, .index = i, .order = self->n_events};
+            NNL_TRY(nnl_read_real(each[i], "gain", (nnl_range)NNL_ANY, &event->value, arena, err));
+        }
+    }
+    return NNL_OK;
+}
 
 static nnl_status read_event(nnl_scenario *self, const nnl_node *node, nnl_names names,
                              nnl_arena *arena, nnl_error *err) {
     const size_t n_states = self->plant.layout.n_states;
     event_keys keys;
     NNL_TRY(nnl_params_read(node, "event", nnl_event_params, &keys, arena, err));
-    if (keys.set->kind != NNL_MAP) {
-        return NNL_FAIL(err, keys.set->at, "set takes values by name, as in {mass: 3}");
+    if (keys.set ? keys.set->kind != NNL_MAP : !keys.gain) {
+        return NNL_FAIL(err, nnl_node_where(node, "set"),
+                        "an event needs set, with values by name as in {mass: 3}, or gain");
     }
-    for (size_t i = 0; i < keys.set->count; i++) {
+    NNL_TRY(read_gains(self, &keys, arena, err));
+    for (size_t i = 0; keys.set && i < keys.set->count; i++) {
         const nnl_entry *entry = &keys.set->entries[i];
         const size_t index = nnl_find_name(names, entry->key);
         if (index == NNL_NONE) {
@@ -66,7 +85,7 @@ static nnl_status read_event(nnl_scenario *self, const nnl_node *node, nnl_names
         *event = (nnl_event){
             .at = keys.at,
             .index = is_state ? index : index - n_states,
-            .is_state = is_state,
+            .kind = is_state ? NNL_SETS_STATE : NNL_SETS_PARAMETER,
             .order = self->n_events,
         };
         NNL_TRY(

@@ -1,5 +1,6 @@
 #include "core/lanes.h"
 #include "tests/support.h"
+#include <gsl/gsl_deriv.h>
 
 static const char *free_run(const char *plant, const char *more) {
     return TEST_FORMAT(
@@ -43,31 +44,126 @@ Test(arm, spins_up_as_the_closed_form) {
     ASSERT_NEAR(test_at(run, "q", 1), 1.5 * (1 - (1 - exp(-2)) / 2), 1e-9);
 }
 
-Test(builtin, lanes_agree_with_a_single_run) {
+static void for_each_builtin(void (*check)(const nnl_scenario *scenario, nnl_rng *rng)) {
     for (size_t type = 0; type < nnl_plant_registry.count; type++) {
-        if (!((const nnl_plant_type *)nnl_plant_registry.types[type])->builtin) {
-            continue;
-        }
-        const nnl_plant *plant =
-            &test_scenario(free_run(nnl_plant_registry.types[type]->name, ""))->plant;
-        const size_t n = plant->layout.n_states;
-        const nnl_plant_lanes block = nnl_plant_lanes_new(plant, NNL_LANES, test_arena());
-        const nnl_plant_lanes alone = nnl_plant_lanes_new(plant, 1, test_arena());
-        double *x = NNL_NEW(test_arena(), double, 2 * n * (NNL_LANES + 1));
-        double *own = x + 2 * n * NNL_LANES;
-        const double t[NNL_LANES] = {0};
-        nnl_rng rng = {type};
-        for (size_t i = 0; i < n * NNL_LANES; i++) {
-            x[i] = nnl_rng_uniform(&rng, 0.1, 2);
-        }
-        plant->ops->rates(&block, t, x, x + n * NNL_LANES);
-        for (size_t lane = 0; lane < NNL_LANES; lane++) {
-            nnl_lane_get(NNL_LANES, lane, n, x, own);
-            plant->ops->rates(&alone, t, own, own + n);
-            for (size_t i = 0; i < n; i++) {
-                ASSERT_NEAR(x[(n + i) * NNL_LANES + lane], own[n + i],
-                            1e-12 * (1 + fabs(own[n + i])));
-            }
+        if (((const nnl_plant_type *)nnl_plant_registry.types[type])->builtin) {
+            check(test_scenario(free_run(nnl_plant_registry.types[type]->name, "")),
+                  &(nnl_rng){type});
         }
     }
+}
+
+/* The states and then the inputs, off the operating point and clear of every floor. */
+static double *random_point(const nnl_scenario *scenario, nnl_rng *rng) {
+    const nnl_layout *layout = &scenario->plant.layout;
+    const nnl_point centre = scenario->nominal.operating_point;
+    const size_t n = layout->n_states;
+    double *point = NNL_NEW(test_arena(), double, n + layout->n_inputs);
+    for (size_t i = 0; i < n + layout->n_inputs; i++) {
+        point[i] =
+            (i < n ? centre.signals[i] : centre.inputs[i - n]) + nnl_rng_uniform(rng, 0.1, 2);
+    }
+    return point;
+}
+
+static void check_lanes(const nnl_scenario *scenario, nnl_rng *rng) {
+    const nnl_plant *plant = &scenario->plant;
+    const size_t n = plant->layout.n_states;
+    const size_t m = plant->layout.n_inputs;
+    const nnl_plant_lanes block = nnl_plant_lanes_new(plant, NNL_LANES, test_arena());
+    const nnl_plant_lanes alone = nnl_plant_lanes_new(plant, 1, test_arena());
+    double *x = NNL_NEW(test_arena(), double, n *NNL_LANES);
+    double *rates = NNL_NEW(test_arena(), double, n *NNL_LANES);
+    double *own = NNL_NEW(test_arena(), double, n *NNL_LANES);
+    double t[NNL_LANES];
+    for (size_t lane = 0; lane < NNL_LANES; lane++) {
+        const double *point = random_point(scenario, rng);
+        t[lane] = (double)lane;
+        nnl_lane_set(NNL_LANES, lane, n, point, x);
+        nnl_lane_set(NNL_LANES, lane, m, point + n, block.inputs);
+        nnl_lane_set(1, 0, m, point + n, alone.inputs);
+        plant->ops->rates(&alone, &t[lane], point, own + lane * n);
+    }
+    plant->ops->rates(&block, t, x, rates);
+    for (size_t i = 0; i < n * NNL_LANES; i++) {
+        ASSERT_NEAR(rates[i % n * NNL_LANES + i / n], own[i], 1e-12 * (1 + fabs(own[i])));
+    }
+}
+
+Test(builtin, lanes_agree_with_a_single_run) {
+    for_each_builtin(check_lanes);
+}
+
+static void check_rest(const nnl_scenario *scenario, nnl_rng *rng) {
+    (void)rng;
+    const nnl_nominal *plant = &scenario->nominal;
+    const nnl_layout *layout = plant->layout;
+    double *rates = NNL_NEW(test_arena(), double, layout->n_states);
+    plant->evaluate(plant->self, plant->operating_point.signals, plant->operating_point.inputs,
+                    rates);
+    cr_assert(plant->at_rest);
+    for (size_t i = 0; i < layout->n_states; i++) {
+        ASSERT_NEAR(rates[i], 0, 1e-11);
+        cr_assert_not_null(layout->signals[i].unit);
+    }
+    for (size_t i = 0; i < layout->n_inputs; i++) {
+        cr_assert_not_null(layout->inputs[i].unit);
+    }
+}
+
+Test(builtin, each_has_units_and_rests_at_its_own_point) {
+    for_each_builtin(check_rest);
+}
+
+/* Against GSL's five-point rule, which chooses its own step. */
+typedef struct {
+    const nnl_nominal *plant;
+    double *point, *rates;
+    size_t row, column;
+} slice;
+
+static double rate_along(double value, void *object) {
+    const slice *self = object;
+    const double centre = self->point[self->column];
+    self->point[self->column] = value;
+    self->plant->evaluate(self->plant->self, self->point,
+                          self->point + self->plant->layout->n_states, self->rates);
+    self->point[self->column] = centre;
+    return self->rates[self->row];
+}
+
+static void check_jacobian(const nnl_scenario *scenario, nnl_rng *rng) {
+    const nnl_nominal *plant = &scenario->nominal;
+    const size_t n = plant->layout->n_states;
+    const size_t columns = n + plant->layout->n_inputs;
+    slice at = {plant, random_point(scenario, rng), NNL_NEW(test_arena(), double, n), 0, 0};
+    double *matrix = NNL_NEW(test_arena(), double, n *columns);
+    plant->jacobian(plant->self, at.point, at.point + n, matrix);
+    for (size_t i = 0; i < n * columns; i++) {
+        at.row = i / columns;
+        at.column = i % columns;
+        double slope = 0;
+        double error = 0;
+        gsl_deriv_central(&(gsl_function){rate_along, &at}, at.point[at.column], 1e-3, &slope,
+                          &error);
+        ASSERT_NEAR(matrix[i], slope, 1e-6 * (1 + fabs(slope)));
+    }
+}
+
+Test(builtin, jacobians_match_the_slopes_of_the_equations) {
+    for_each_builtin(check_jacobian);
+}
+
+Test(builtin, the_own_point_follows_the_parameters) {
+    const nnl_scenario *heavy = test_scenario(free_run("{type: maglev, params: {M: 12}}", ""));
+    ASSERT_NEAR(heavy->nominal.operating_point.inputs[0], 2.8 * sqrt(0.5), 1e-12);
+    cr_assert_not(
+        test_scenario(free_run("{type: maglev, params: {alpha: 0}}", ""))->nominal.at_rest);
+}
+
+/* The tank can hold this concentration at a low level, and past the peak at a high one. */
+Test(builtin, a_given_point_is_sought_near_the_own_one) {
+    const nnl_scenario *scenario =
+        test_scenario(free_run("{type: stirred_tank, operating_point: {Cb: 21.476}}", ""));
+    ASSERT_NEAR(scenario->nominal.operating_point.inputs[0], 1, 1e-3);
 }

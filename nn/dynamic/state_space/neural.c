@@ -67,7 +67,10 @@ static nnl_status refit(const nnl_model_search *search, nnl_entrants *winners, n
     }
     NNL_TRY(nnl_model_search_teach(search, all, err));
     nnl_entrants_rank(all);
-    const double usual = all.count > 0 ? all.items[(all.count - 1) / 2]->merit : INFINITY;
+    if (all.count == 0) {
+        return NNL_OK;
+    }
+    const double usual = all.items[(all.count - 1) / 2]->merit;
     if (isfinite(usual) && !nnl_identification_is_interrupted(search->task)) {
         while (all.items[all.count - 1]->merit > WORST_REFIT * usual) {
             all.count--;

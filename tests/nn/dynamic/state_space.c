@@ -4,6 +4,7 @@
 #include "nn/dynamic/state_space/shooting.h"
 #include "tests/nn/dynamic/records.h"
 #include "tests/support.h"
+#include <string.h>
 
 static void resonant(double *const *u, double *const *y, size_t k) {
     y[0][k] = 1.2 * y[0][k - 1] - 0.6 * y[0][k - 2] + 0.5 * u[0][k - 1];
@@ -66,7 +67,8 @@ Test(state_space, slopes_of_the_free_run_match_central_differences) {
                                    .gradient = NNL_NEW(arena, double, n)};
     objective->normal_equations(objective->self, origin, false, &normal);
     const double h = 1e-6;
-    for (size_t j = 0; j < n; trial[j++] = 0) {
+    for (size_t j = 0; j < n; j++) {
+        memset(trial, 0, n * sizeof *trial);
         trial[j] = h;
         double rise = objective->loss(objective->self, trial);
         objective->pull(objective->self, origin, trial, above);
