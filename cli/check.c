@@ -66,7 +66,7 @@ static nnl_status check_study(const invocation *call, const nnl_node *root, nnl_
 }
 
 static nnl_status run(invocation *call, nnl_error *err) {
-    const nnl_node *root = NULL;
+    const nnl_node *root = nullptr;
     NNL_TRY(nnl_config_load(call->operand, &root, call->arena, err));
     if (nnl_node_get(root, "data") && !nnl_node_get(root, "plant")) {
         return check_study(call, root, err);

@@ -115,7 +115,7 @@ nnl_status parse_arguments(const command *self, int count, char **words, invocat
     }
     const char *missing = !call->operand          ? self->operand
                           : !call->second_operand ? self->second_operand
-                                                  : NULL;
+                                                  : nullptr;
     if (missing && missing[0] != '[') {
         return NNL_FAIL(err, NNL_NOWHERE, "%s needs a %s; see 'nnloop %s --help'", self->name,
                         missing, self->name);
@@ -132,7 +132,7 @@ static const char *value_name(const nnl_param *param, nnl_arena *arena) {
     if (param->unit && *param->unit) {
         return param->unit;
     }
-    const char *choices = NULL;
+    const char *choices = nullptr;
     for (const char *const *choice = param->choices; choice && *choice; choice++) {
         choices = nnl_join(arena, choices, "|", *choice);
     }

@@ -7,7 +7,7 @@
 enum { EXIT_RAN = 0, EXIT_NOT_MET = 1, EXIT_BAD_INPUT = 2 };
 
 typedef struct {
-    const char *operand, *second_operand; /* or NULL */
+    const char *operand, *second_operand; /* or nullptr */
     nnl_node operands;                    /* a list of `operand` and its repeats */
     const nnl_node *settings;             /* a map of those that were given as options */
     void *options;                        /* filled from the command's tables */
@@ -19,7 +19,7 @@ enum { MOST_OPTION_TABLES = 4 };
 
 typedef struct {
     const char *name;
-    const char *operand; /* "SCENARIO", "[FILE]", "DATA..." for one or more, or NULL */
+    const char *operand; /* "SCENARIO", "[FILE]", "DATA..." for one or more, or nullptr */
     const char *second_operand;
     const char *summary;
     /* The key no_plots is the option --no-plots. One of kind NODE may be repeated, and is a list.

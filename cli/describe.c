@@ -32,7 +32,7 @@ static const char *default_of(const nnl_param *param, nnl_arena *arena) {
 }
 
 static const char *meaning_of(const nnl_param *param, nnl_arena *arena) {
-    const char *limits = param->unit && *param->unit ? param->unit : NULL;
+    const char *limits = param->unit && *param->unit ? param->unit : nullptr;
     for (const char *const *choice = param->choices; choice && *choice; choice++) {
         limits = nnl_join(arena, limits, ", ", *choice);
     }
@@ -44,7 +44,7 @@ static const char *meaning_of(const nnl_param *param, nnl_arena *arena) {
 }
 
 static void print_keys(const invocation *call, const char *caption, const nnl_param *table) {
-    static const char *const headings[] = {"key", "default", "meaning", NULL};
+    static const char *const headings[] = {"key", "default", "meaning", nullptr};
     nnl_arena *arena = call->arena;
     nnl_findings holder = {.arena = arena};
     nnl_sheet *sheet = nnl_findings_sheet(&holder, caption, headings);
@@ -82,7 +82,7 @@ static void print_type(const invocation *call, const nnl_registry *registry,
               registry->kind, type->summary);
     print_keys(call, "Keys", type->params);
     const nnl_builtin *builtin =
-        registry == &nnl_plant_registry ? ((const nnl_plant_type *)type)->builtin : NULL;
+        registry == &nnl_plant_registry ? ((const nnl_plant_type *)type)->builtin : nullptr;
     if (builtin) {
         print_variables("States:", builtin->states, builtin->n_states);
         print_variables(". Inputs:", builtin->inputs, builtin->n_inputs);
@@ -124,7 +124,7 @@ static nnl_status run(invocation *call, nnl_error *err) {
         print_all(call);
         return NNL_OK;
     }
-    const char **names = NULL;
+    const char **names = nullptr;
     size_t count = 0;
     bool found = false;
     for (size_t i = 0; i < N_TOPIC_GROUPS; i++) {

@@ -24,7 +24,7 @@ static nnl_status search(nnl_identify_study *study, const nnl_study_options *opt
 
 static nnl_status run(invocation *call, nnl_error *err) {
     const nnl_study_options options = study_options_of(call);
-    const nnl_node *root = NULL;
+    const nnl_node *root = nullptr;
     nnl_identify_study study;
     nnl_set_default_threads(options.threads);
     NNL_TRY(load_data_study(call, &root, err));

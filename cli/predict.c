@@ -52,7 +52,7 @@ static nnl_status run_dynamic(const invocation *call, const nnl_loader *loader, 
         {given->inputs, given->outputs, given->time, given->sample_time}, given->warmup};
     nnl_dynamic model;
     nnl_source source = {.name = call->second_operand};
-    double *const *y = NULL;
+    double *const *y = nullptr;
     NNL_TRY(nnl_dynamic_restore(loader, json, &nnl_model_registry, &model));
     NNL_TRY(nnl_table_read(source.name, &source.table, call->arena, err));
     NNL_TRY(nnl_predict_free_run(&model, &source, settings, &y, findings, err));
@@ -64,7 +64,7 @@ static nnl_status run(invocation *call, nnl_error *err) {
     const nnl_loader loader = {NNL_IN_FILE(call->operand), call->arena, err};
     nnl_findings findings = {.arena = call->arena};
     nnl_model_kind kind = NNL_STATIC_MODEL;
-    json_t *json = NULL;
+    json_t *json = nullptr;
     nnl_set_default_threads(((const flags *)call->options)->threads);
     NNL_TRY(nnl_load_file(&loader, &json, &kind));
     NNL_TRY(

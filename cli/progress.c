@@ -5,8 +5,8 @@
 #include <time.h>
 #include <unistd.h>
 
-#define QUIET_SECONDS 1.0
-#define REFRESH_SECONDS 0.2
+static constexpr double QUIET_SECONDS = 1.0;
+static constexpr double REFRESH_SECONDS = 0.2;
 #define CLEAR_LINE "\r\033[K"
 
 enum { MICROSECONDS = 1000000 };
@@ -63,10 +63,10 @@ static void on_epoch(void *context, nnl_curve_point latest) {
 
 nnl_train_observer progress_begin(progress_line *line) {
     const struct sigaction action = {.sa_handler = on_interrupt, .sa_flags = SA_RESTART};
-    sigaction(SIGINT, &action, NULL);
+    sigaction(SIGINT, &action, nullptr);
     *line = (progress_line){.next_time = now() + QUIET_SECONDS};
     return (nnl_train_observer){
-        .progress = {isatty(STDERR_FILENO) ? on_epoch : NULL, line, &interrupted},
+        .progress = {isatty(STDERR_FILENO) ? on_epoch : nullptr, line, &interrupted},
         .on_run = on_run,
     };
 }
@@ -75,12 +75,12 @@ void progress_limit(double seconds) {
     const struct sigaction action = {.sa_handler = on_alarm, .sa_flags = SA_RESTART};
     const long long ticks = (long long)ceil(seconds * MICROSECONDS);
     const struct itimerval timer = {.it_value = {ticks / MICROSECONDS, ticks % MICROSECONDS}};
-    sigaction(SIGALRM, &action, NULL);
-    setitimer(ITIMER_REAL, &timer, NULL);
+    sigaction(SIGALRM, &action, nullptr);
+    setitimer(ITIMER_REAL, &timer, nullptr);
 }
 
 void progress_end(const progress_line *line) {
-    setitimer(ITIMER_REAL, &(struct itimerval){0}, NULL);
+    setitimer(ITIMER_REAL, &(struct itimerval){0}, nullptr);
     if (line->is_shown) {
         nnl_write(stderr, CLEAR_LINE);
     }

@@ -19,7 +19,7 @@ static nnl_status prepare_replay(const invocation *call, loaded_study *loaded, n
     NNL_TRY(nnl_sweep_trials(&loaded->plan, run, flags->threads, trials, call->arena, err));
     NNL_TRY(nnl_plan_tree(&loaded->plan, run, NNL_AXIS_INITIAL, &shown->root, call->arena, err));
     shown->keys = (*trials)->block[(*trials)->lane].scenario->keys;
-    shown->keys.require = NULL;
+    shown->keys.require = nullptr;
     shown->keys.title =
         nnl_format(call->arena, "%s, run %zu of the sweep",
                    shown->keys.title ? shown->keys.title : loaded->options.name, run);

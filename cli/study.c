@@ -37,7 +37,7 @@ static bool is_study(const char *path) {
 
 nnl_status load_data_study(const invocation *call, const nnl_node **root, nnl_error *err) {
     nnl_arena *arena = call->arena;
-    *root = NULL;
+    *root = nullptr;
     const nnl_node *files = &call->operands;
     for (size_t i = 0; files->count > 1 && i < files->count; i++) {
         const nnl_node *file = nnl_node_item(files, i);
@@ -74,7 +74,7 @@ nnl_study_options study_options_of(const invocation *call) {
 
 nnl_status load_study(const invocation *call, bool needs_sweep, loaded_study *loaded,
                       nnl_error *err) {
-    const nnl_node *root = NULL;
+    const nnl_node *root = nullptr;
     NNL_TRY(nnl_config_load(call->operand, &root, call->arena, err));
     return load_study_from(call, root, needs_sweep, loaded, err);
 }
@@ -88,7 +88,7 @@ nnl_status load_study_from(const invocation *call, const nnl_node *root, bool ne
         NNL_TRY(nnl_node_set(
             &root, "seed", nnl_node_scalar(flags->seed, NNL_IN_FILE("--seed"), arena), arena, err));
     }
-    nnl_scenario *scenario = NULL;
+    nnl_scenario *scenario = nullptr;
     NNL_TRY(nnl_study_prepare(root, &scenario, arena, err));
     NNL_TRY(nnl_run_check(scenario, arena, err));
 

@@ -9,10 +9,8 @@
 #include "sim/train/plan.h"
 #include "sim/train/source.h"
 
-#define SECTION(name_, summary_, params_)                           \
-    &(const nnl_type_info) {                                        \
-        .name = (name_), .summary = (summary_), .params = (params_) \
-    }
+#define SECTION(name_, summary_, params_) \
+    &(const nnl_type_info){.name = (name_), .summary = (summary_), .params = (params_)}
 
 static const nnl_type_info *const sections[] = {
     SECTION("scenario", "The top level of a file", nnl_scenario_params),
@@ -25,7 +23,7 @@ static const nnl_type_info *const sections[] = {
     SECTION("grid", "Evenly spaced values for a path of a sweep", nnl_sweep_range_params),
 };
 
-static const nnl_registry section_registry = {"section", sections, NNL_COUNT(sections), NULL};
+static const nnl_registry section_registry = {"section", sections, NNL_COUNT(sections), nullptr};
 
 static const nnl_type_info *const study_sections[] = {
     SECTION("study", "The top level of a file for 'nnloop train', with the keys of the next three",
@@ -37,7 +35,7 @@ static const nnl_type_info *const study_sections[] = {
 };
 
 static const nnl_registry study_registry = {"section", study_sections, NNL_COUNT(study_sections),
-                                            NULL};
+                                            nullptr};
 
 static const nnl_type_info *const identify_sections[] = {
     SECTION("identify",
@@ -53,7 +51,7 @@ static const nnl_type_info *const identify_sections[] = {
 };
 
 static const nnl_registry identify_registry = {"section", identify_sections,
-                                               NNL_COUNT(identify_sections), NULL};
+                                               NNL_COUNT(identify_sections), nullptr};
 
 const topic_group topic_groups[N_TOPIC_GROUPS] = {
     {"Sections", &section_registry},           {"Plants", &nnl_plant_registry},

@@ -10,7 +10,7 @@ static const nnl_param own_options[] = {
 
 static nnl_status run(invocation *call, nnl_error *err) {
     const nnl_study_options options = study_options_of(call);
-    const nnl_node *root = NULL;
+    const nnl_node *root = nullptr;
     nnl_train_study study;
     nnl_set_default_threads(options.threads);
     NNL_TRY(load_data_study(call, &root, err));

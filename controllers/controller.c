@@ -21,7 +21,7 @@ nnl_status nnl_design_law(const nnl_design *task, nnl_error *err) {
 
 nnl_status nnl_controller_design(const nnl_node *node, const nnl_rig *rig, nnl_controller *made,
                                  nnl_arena *arena, nnl_error *err) {
-    const nnl_design task = {rig, rig->plant->layout, node, made, arena, NULL};
+    const nnl_design task = {rig, rig->plant->layout, node, made, arena, nullptr};
     NNL_TRY(nnl_design_law(&task, err));
     return nnl_observer_add(&task, err);
 }
@@ -44,8 +44,41 @@ size_t nnl_design_read(const nnl_design *task, size_t signal) {
 nnl_status nnl_design_needs_one_loop(const nnl_design *task, const char *instead, nnl_error *err) {
     return task->layout->n_inputs == 1 && task->layout->n_outputs == 1
                ? NNL_OK
-               : NNL_FAIL(err, task->node->at, "this form of %s is for one input and one output; use %s",
+               : NNL_FAIL(err, task->node->at,
+                          "this form of %s is for one input and one output; use %s",
                           task->made->type->info.name, instead);
+}
+
+nnl_channel nnl_design_output_channel(const nnl_design *task, size_t output) {
+    const nnl_range range = nnl_working_range(task->rig, output);
+    const nnl_channel self = {
+        .centre = (range.low + range.high) / 2,
+        .spread = 0.6 * (range.high - range.low),
+        .low = -1.5,
+        .high = 1.5,
+        .slot = nnl_design_read(task, task->layout->outputs[output]),
+        .is_angle = nnl_layout_output(task->layout, output)->is_angle,
+    };
+    nnl_design_scales(task, nnl_design_name_for(task, "output_range", output),
+                      (const double[]){range.low, range.high}, 2);
+    return self;
+}
+
+nnl_guide nnl_design_guide(const nnl_design *task, size_t preview) {
+    nnl_controller *made = task->made;
+    nnl_guide_output *outputs = NNL_NEW(task->arena, nnl_guide_output, task->layout->n_outputs);
+    size_t rows = preview > 0 ? 1 + preview : 0;
+    for (size_t o = 0; o < task->layout->n_outputs; o++) {
+        const nnl_reference_model *model = task->rig->references[o].model;
+        outputs[o].is_angle = nnl_layout_output(task->layout, o)->is_angle;
+        if (model && !made->takes_reference) {
+            outputs[o].model = &model->filter;
+            rows = 1 + preview;
+        }
+    }
+    made->n_references = rows > made->n_references ? rows : made->n_references;
+    made->has_feedforward = true;
+    return (nnl_guide){task->layout->n_outputs, rows, outputs};
 }
 
 void nnl_design_signal(const nnl_design *task, const char *name, const char *unit) {

@@ -6,7 +6,8 @@
 #include "controllers/learned/learned.h"
 #include "controllers/learning_curve.h"
 #include "controllers/rig.h"
-#include "controllers/step/law.h"
+#include "controllers/step/channel.h"
+#include "controllers/step/guide.h"
 #include "core/config/param.h"
 #include "nn/dynamic/dynamic.h"
 
@@ -33,7 +34,7 @@ typedef struct {
     /* Its set point is the reference itself, even where there is a reference model. */
     bool takes_reference;
     size_t n_references; /* rows of nnl_sample.references */
-    size_t *reads; /* the signals that it measures */
+    size_t *reads;       /* the signals that it measures */
     size_t n_reads;
     nnl_variable_info *signals; /* its own, for the trace and the figure of what it learned */
     size_t n_signals;
@@ -45,8 +46,8 @@ typedef struct {
     nnl_learning_curve *curves;
     size_t n_curves;
     nnl_learning learning;
-    const nnl_dynamic *identified; /* the model that the design identified, or NULL */
-    const char *rules;             /* a fuzzy system in words, or NULL */
+    const nnl_dynamic *identified; /* the model that the design identified, or nullptr */
+    const char *rules;             /* a fuzzy system in words, or nullptr */
 
     size_t n_parts; /* designed for it, at any depth */
     nnl_controller_keys keys;
@@ -60,7 +61,7 @@ typedef struct nnl_design {
     const nnl_node *node; /* the controller's settings, for the places in messages */
     nnl_controller *made;
     nnl_arena *arena;
-    const struct nnl_design *holder; /* the design that this is a part of, or NULL */
+    const struct nnl_design *holder; /* the design that this is a part of, or nullptr */
 } nnl_design;
 
 struct nnl_controller_type {
@@ -86,6 +87,12 @@ size_t nnl_design_read(const nnl_design *task, size_t signal);
 
 /* Refuses a plant with more than one input or output, and names what to use instead. */
 nnl_status nnl_design_needs_one_loop(const nnl_design *task, const char *instead, nnl_error *err);
+
+/* Asks to measure an output, with its working range and a margin scaled to +-1. */
+nnl_channel nnl_design_output_channel(const nnl_design *task, size_t output);
+
+/* For a law that looks ahead along the reference models, and so many samples of preview. */
+nnl_guide nnl_design_guide(const nnl_design *task, size_t preview);
 
 /* Names the next of the law's own signals. */
 void nnl_design_signal(const nnl_design *task, const char *name, const char *unit);

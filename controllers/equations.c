@@ -1,14 +1,14 @@
 /* The user's own law, over the measurements, <output>_ref and its own states. It defines each of
  * the plant's inputs; <input>_applied and <input>[k-1] are what the actuator then delivered. */
 #include "controllers/step/equations.h"
-#include "controllers/controller.h"
+#include "controllers/composite.h"
 #include "core/expr/equations.h"
 #include "core/text.h"
 
 enum { MOST_STATES = 1000, MOST_FLOWS = 200, MOST_SUBSTEPS = 1000 };
 
 typedef struct {
-    const nnl_node *equations, *params, *initial;
+    const nnl_node *equations, *params, *initial, *parts;
 } settings;
 
 static const nnl_param params[] = {
@@ -16,12 +16,17 @@ static const nnl_param params[] = {
              "One on each line; they define every input, and may add states"),
     NNL_NODE(settings, params, 0, "Named numbers"),
     NNL_NODE(settings, initial, 0, "The law's states at t = 0, by name; default 0"),
+    NNL_NODE(settings, parts, 0,
+             "Controllers that run first, by name; each may add measure, reference, active, min "
+             "and max"),
     {0},
 };
 
-/* The given symbols are the exposed signals, then the set points, then the applied inputs. */
+/* The given symbols are the exposed signals, the parts' outputs, the set points and the applied
+ * inputs. */
 typedef struct {
     const nnl_design *task;
+    nnl_parts parts;
     nnl_equations system;
     size_t *signal_of;
     size_t n_exposed, first_applied;
@@ -34,13 +39,17 @@ typedef struct {
 static nnl_status read_system(builder *self, const settings *given, nnl_error *err) {
     nnl_arena *arena = self->task->arena;
     const nnl_layout *layout = self->task->layout;
-    const char **names = NULL;
+    const char **names = nullptr;
     size_t count = 0;
     for (size_t i = 0; i < layout->n_signals; i++) {
         if (nnl_layout_is_exposed(layout, i)) {
             *NNL_PUSH(arena, size_t, self->signal_of, self->n_exposed) = i;
             *NNL_PUSH(arena, const char *, names, count) = layout->signals[i].name;
         }
+    }
+    NNL_TRY(nnl_parts_read(given->parts, self->task, &self->parts, err));
+    for (size_t i = 0; i < self->parts.n_names; i++) {
+        *NNL_PUSH(arena, const char *, names, count) = self->parts.names[i];
     }
     for (size_t i = 0; i < layout->n_outputs; i++) {
         *NNL_PUSH(arena, const char *, names, count) =
@@ -57,6 +66,8 @@ static nnl_status read_system(builder *self, const settings *given, nnl_error *e
         .given = NNL_NAMES(names, count),
         .given_kind = "a signal of the loop",
         .sample_time = self->task->rig->sample_time,
+        .extras = self->parts.expressions,
+        .n_extras = self->parts.n_expressions,
     };
     return nnl_equations_read(&source, &self->system, arena, err);
 }
@@ -80,6 +91,12 @@ static nnl_status define_inputs(builder *self, nnl_where at, nnl_error *err) {
             }
         }
     }
+    return NNL_OK;
+}
+
+static nnl_status refuse_applied(const builder *self, nnl_where at, nnl_error *err) {
+    const nnl_equations *system = &self->system;
+    const nnl_layout *layout = self->task->layout;
     const bool *needed = nnl_graph_needed(system->graph, self->command);
     for (size_t i = 0; i < layout->n_inputs; i++) {
         const nnl_symbol *applied = &system->symbols[self->first_applied + i];
@@ -119,8 +136,9 @@ static nnl_status read_start(builder *self, const nnl_node *initial, nnl_error *
             origin = system->symbols[origin].source;
         }
         origins[i] = origin;
-        names[origin] =
-            system->symbols[origin].kind == NNL_SYMBOL_GIVEN ? NULL : system->symbols[origin].name;
+        names[origin] = system->symbols[origin].kind == NNL_SYMBOL_GIVEN
+                            ? nullptr
+                            : system->symbols[origin].name;
     }
     double *values = NNL_NEW(arena, double, system->count);
     NNL_TRY(nnl_read_each_real(initial, "initial", NNL_NAMES(names, system->count),
@@ -151,13 +169,13 @@ static void add_own_signals(builder *self) {
         }
         if (is_known_in_time) {
             nnl_exprs_add(&self->command, value, self->task->arena);
-            nnl_design_signal(self->task, symbol->name, NULL);
+            nnl_design_signal(self->task, symbol->name, nullptr);
             self->law->n_signals++;
         }
     }
 }
 
-static nnl_status list_variables(builder *self, nnl_error *err) {
+static void list_variables(builder *self) {
     const nnl_equations *system = &self->system;
     nnl_arena *arena = self->task->arena;
     const bool *for_command = nnl_graph_needed(system->graph, self->command);
@@ -182,7 +200,6 @@ static nnl_status list_variables(builder *self, nnl_error *err) {
         nnl_exprs_add(&self->fast, system->symbols[self->states[i]].variable, arena);
     }
     self->law->params = values;
-    return NNL_OK;
 }
 
 /* The fastest rate of the law's own differential equations, at the operating point. */
@@ -250,8 +267,10 @@ static nnl_status design(const void *config, const nnl_design *task, nnl_error *
     }
     NNL_TRY(read_start(&self, given->initial, err));
     add_own_signals(&self);
-    NNL_TRY(list_variables(&self, err));
-    law->n_measured = task->made->n_reads;
+    NNL_TRY(nnl_parts_cue(&self.parts, &self.system, self.n_exposed, &self.command, err));
+    NNL_TRY(refuse_applied(&self, given->equations->at, err));
+    list_variables(&self);
+    law->n_measured = task->made->n_reads + self.parts.n_names;
     law->n_outputs = task->layout->n_outputs;
     law->n_inputs = task->layout->n_inputs;
     law->sample_time = task->rig->sample_time;
@@ -261,11 +280,13 @@ static nnl_status design(const void *config, const nnl_design *task, nnl_error *
     task->made->law = &nnl_equations_law;
     task->made->constants = law;
     task->made->memory_size = nnl_typed_law_reals(law) * sizeof(nnl_real);
-    return choose_substeps(&self, given->equations->at, err);
+    NNL_TRY(choose_substeps(&self, given->equations->at, err));
+    return self.parts.count > 0 ? nnl_parts_design(&self.parts, law, err) : NNL_OK;
 }
 
 const nnl_controller_type nnl_controller_equations = {
-    .info = {"equations", "Your own law, typed as equations, with states of its own", params,
+    .info = {"equations",
+             "Your own law, typed as equations, with states and other controllers as parts", params,
              sizeof(settings)},
     .design = design,
 };

@@ -3,7 +3,6 @@
 #define NNL_CONTROLLERS_LEARNING_CURVE_H
 
 #include "core/arena.h"
-#include <stdbool.h>
 
 typedef struct {
     double x, y;
@@ -12,7 +11,7 @@ typedef struct {
 /* Neighbours with the same axis share a figure. Names are also keys of results.json. */
 typedef struct {
     const char *axis;        /* "episodes" */
-    const char *name, *unit; /* the unit may be NULL */
+    const char *name, *unit; /* the unit may be nullptr */
     bool is_logarithmic;
     bool is_scattered; /* drawn as dots */
     nnl_learning_point *points;

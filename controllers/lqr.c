@@ -10,7 +10,8 @@ typedef struct {
 
 static const nnl_param params[] = {
     NNL_NODE(settings, q, 0,
-             "Weights of the states, or the outputs where those are hidden: one for all, a list, or a map by name; default 1"),
+             "Weights of the states, or the outputs where those are hidden: one for all, a list, "
+             "or a map by name; default 1"),
     NNL_NODE(settings, r, 0, "Weights of the inputs, likewise; default 1"),
     {0},
 };
@@ -21,7 +22,7 @@ static nnl_status read_weights(const nnl_node *node, const char *what, nnl_names
                                nnl_error *err) {
     double *diagonal = NNL_NEW(arena, double, names.count);
     for (size_t i = 0; i < names.count; i++) {
-        diagonal[i] = nnl_name_at(names, i) != NULL;
+        diagonal[i] = nnl_name_at(names, i) != nullptr;
     }
     NNL_TRY(nnl_read_each_real(node, what, names, range, diagonal, arena, err));
     *weights = nnl_matrix_diagonal(diagonal, names.count, arena);
@@ -49,7 +50,7 @@ static nnl_status read_state_weights(const nnl_node *node, const nnl_design *tas
 
 static void note_gain(const nnl_design *task, nnl_matrix gain) {
     for (size_t i = 0; i < gain.rows; i++) {
-        const char *row = NULL;
+        const char *row = nullptr;
         for (size_t j = 0; j < gain.columns; j++) {
             row = nnl_join(task->arena, row, ", ",
                            nnl_format(task->arena, "%.6g", nnl_row(gain, i)[j]));

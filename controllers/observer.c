@@ -8,10 +8,10 @@
 
 enum { LONGEST_DELAY = 10000, SIZING_SAMPLES = 20 };
 
-#define INPUT_DOUBT 0.02 /* of an input's reach, on each sample */
-#define STATE_DOUBT 0.1  /* of what that doubt does to a state */
-#define LOAD_DOUBT 0.1   /* of that doubt, for a load's move in a sample */
-#define LEAST_NOISE 0.01 /* likewise, for a sensor that has none */
+static constexpr double INPUT_DOUBT = 0.02; /* of an input's reach, on each sample */
+static constexpr double STATE_DOUBT = 0.1;  /* of what that doubt does to a state */
+static constexpr double LOAD_DOUBT = 0.1;   /* of that doubt, for a load's move in a sample */
+static constexpr double LEAST_NOISE = 0.01; /* likewise, for a sensor that has none */
 
 typedef struct {
     const nnl_design *task;
@@ -64,19 +64,22 @@ static nnl_status linearise(builder *self, nnl_error *err) {
     self->system = (nnl_linear){plain.a, plain.b, all.c, all.d, true};
 
     const size_t m = layout.n_inputs;
-    const double *reaches = nnl_input_reaches(rig, &plain, nnl_working_spans(rig, task->arena), NULL, task->arena);
+    const double *reaches =
+        nnl_input_reaches(rig, &plain, nnl_working_spans(rig, task->arena), nullptr, task->arena);
     self->doubts = NNL_NEW(task->arena, double, m + layout.n_states);
     for (size_t j = 0; j < m; j++) {
         self->doubts[j] = INPUT_DOUBT * task->made->keys.observer * reaches[j];
     }
     /* A state's size is what doubtful inputs do to it, before an unstable mode takes over. */
     const double shrink = 1 / fmax(1, nnl_matrix_radius(plain.a, task->arena));
-    nnl_matrix moved = nnl_matrix_product(plain.b, nnl_matrix_diagonal(self->doubts, m, task->arena), task->arena);
+    nnl_matrix moved =
+        nnl_matrix_product(plain.b, nnl_matrix_diagonal(self->doubts, m, task->arena), task->arena);
     for (size_t k = 0; k < SIZING_SAMPLES + layout.n_states; k++) {
         for (size_t i = 0; i < layout.n_states * m; i++) {
             self->doubts[m + i / m] = fmax(self->doubts[m + i / m], fabs(moved.values[i]));
         }
-        moved = nnl_matrix_scaled(shrink, nnl_matrix_product(plain.a, moved, task->arena), task->arena);
+        moved =
+            nnl_matrix_scaled(shrink, nnl_matrix_product(plain.a, moved, task->arena), task->arena);
     }
     for (size_t i = m; i < m + layout.n_states; i++) {
         self->doubts[i] = self->doubts[i] > 0 ? self->doubts[i] : INPUT_DOUBT;
@@ -91,7 +94,8 @@ static nnl_matrix times_own_transpose(nnl_matrix a, nnl_arena *arena) {
 /* P C' (C P C' + R)^-1 */
 static nnl_matrix gain_for(nnl_matrix p, nnl_matrix c, nnl_matrix r, nnl_arena *arena) {
     const nnl_matrix seen = nnl_matrix_product(c, p, arena);
-    const nnl_matrix spread = nnl_matrix_sum(r, 1, nnl_matrix_product(seen, nnl_matrix_transpose(c, arena), arena), arena);
+    const nnl_matrix spread = nnl_matrix_sum(
+        r, 1, nnl_matrix_product(seen, nnl_matrix_transpose(c, arena), arena), arena);
     return nnl_matrix_transpose(nnl_matrix_solve(spread, seen, arena), arena);
 }
 
@@ -107,7 +111,9 @@ static bool design_filter(const builder *self, nnl_matrix loads, nnl_observer_la
     const nnl_matrix advance = nnl_matrix_new(size, size + m, arena);
     const nnl_matrix outputs = nnl_matrix_new(self->n_signals, size + m, arena);
     nnl_matrix_place(advance, 0, 0, nnl_matrix_identity(size, arena));
-    nnl_matrix_place(advance, 0, 0, nnl_matrix_solve(sizes, nnl_matrix_product(self->system.a, sizes, arena), arena));
+    nnl_matrix_place(
+        advance, 0, 0,
+        nnl_matrix_solve(sizes, nnl_matrix_product(self->system.a, sizes, arena), arena));
     nnl_matrix_place(advance, 0, n, loads);
     nnl_matrix_place(advance, 0, size, b);
     nnl_matrix_place(outputs, 0, 0, nnl_matrix_product(self->system.c, sizes, arena));
@@ -118,14 +124,20 @@ static bool design_filter(const builder *self, nnl_matrix loads, nnl_observer_la
     const nnl_matrix q = nnl_matrix_new(size, size, arena);
     const nnl_matrix r = nnl_matrix_new(c.rows, c.rows, arena);
     const nnl_matrix first = nnl_matrix_new(size, size, arena);
-    nnl_matrix_place(q, 0, 0, times_own_transpose(nnl_matrix_product(b, nnl_matrix_diagonal(self->doubts, m, arena), arena), arena));
+    nnl_matrix_place(
+        q, 0, 0,
+        times_own_transpose(
+            nnl_matrix_product(b, nnl_matrix_diagonal(self->doubts, m, arena), arena), arena));
     for (size_t i = 0; i < size; i++) {
-        nnl_row(q, i)[i] += i < n ? STATE_DOUBT * STATE_DOUBT / SIZING_SAMPLES : LOAD_DOUBT * LOAD_DOUBT;
+        nnl_row(q, i)[i] +=
+            i < n ? STATE_DOUBT * STATE_DOUBT / SIZING_SAMPLES : LOAD_DOUBT * LOAD_DOUBT;
         nnl_row(first, i)[i] = i < n ? 1e8 : 0;
     }
     for (size_t i = 0; i < c.rows; i++) {
-        const double least = LEAST_NOISE / self->task->made->keys.observer * sqrt(nnl_dot(size, nnl_row(c, i), nnl_row(c, i)));
-        const double noise = hypot(nnl_sensor_deviation(&self->task->rig->sensors[self->signals[i]]), least);
+        const double least = LEAST_NOISE / self->task->made->keys.observer *
+                             sqrt(nnl_dot(size, nnl_row(c, i), nnl_row(c, i)));
+        const double noise =
+            hypot(nnl_sensor_deviation(&self->task->rig->sensors[self->signals[i]]), least);
         nnl_row(r, i)[i] = noise > 0 ? noise * noise : 1;
     }
     /* The filter is the regulator of the transposed system, and its covariance that one's cost. */
@@ -137,7 +149,8 @@ static bool design_filter(const builder *self, nnl_matrix loads, nnl_observer_la
     }
     const nnl_matrix loop = nnl_matrix_sum(at, -1, nnl_matrix_product(ct, k, arena), arena);
     const nnl_matrix fed = nnl_matrix_triple(nnl_matrix_transpose(k, arena), r, k, arena);
-    const nnl_matrix gain = gain_for(nnl_lyapunov_discrete(loop, nnl_matrix_sum(q, 1, fed, arena), arena), c, r, arena);
+    const nnl_matrix gain =
+        gain_for(nnl_lyapunov_discrete(loop, nnl_matrix_sum(q, 1, fed, arena), arena), c, r, arena);
     if (!nnl_matrix_is_finite(gain) || !(nnl_matrix_radius(loop, arena) < 1 - 1e-7)) {
         return false;
     }
@@ -157,14 +170,17 @@ static void add_loads(const builder *self, nnl_observer_law *law) {
     const size_t n = self->system.a.rows;
     const size_t m = self->system.b.columns;
     nnl_matrix loads = nnl_matrix_new(n, 0, arena);
-    for (size_t j = 0; j < m + n && j < m + SIZING_SAMPLES && loads.columns < self->n_measured; j++) {
+    for (size_t j = 0; j < m + n && j < m + SIZING_SAMPLES && loads.columns < self->n_measured;
+         j++) {
         const nnl_matrix more = nnl_matrix_new(n, loads.columns + 1, arena);
         nnl_matrix_place(more, 0, 0, loads);
         for (size_t i = 0; i < n; i++) {
             nnl_row(more, i)[loads.columns] =
-                j < m ? nnl_row(self->system.b, i)[j] * self->doubts[j] / self->doubts[m + i] : i == j - m;
+                j < m ? nnl_row(self->system.b, i)[j] * self->doubts[j] / self->doubts[m + i]
+                      : i == j - m;
         }
-        if ((j < m || !self->task->rig->sensors[j - m].measured) && design_filter(self, more, law)) {
+        if ((j < m || !self->task->rig->sensors[j - m].measured) &&
+            design_filter(self, more, law)) {
             loads = more;
         }
     }
@@ -178,11 +194,13 @@ static void set_centres_and_delays(const builder *self, nnl_observer_law *law) {
     double earliest = INFINITY;
     for (size_t i = 0; i < self->n_signals; i++) {
         centres[i] = rig->plant->operating_point.signals[self->signals[i]];
-        earliest = i < self->n_measured ? fmin(earliest, rig->sensors[self->signals[i]].delay) : earliest;
+        earliest =
+            i < self->n_measured ? fmin(earliest, rig->sensors[self->signals[i]].delay) : earliest;
     }
     for (size_t i = 0; i < law->n_inputs; i++) {
         centres[self->n_signals + i] = rig->plant->operating_point.inputs[i];
-        delays[i] = (size_t)fmin(round((rig->actuators[i].delay + earliest) / rig->sample_time), LONGEST_DELAY);
+        delays[i] = (size_t)fmin(round((rig->actuators[i].delay + earliest) / rig->sample_time),
+                                 LONGEST_DELAY);
         law->longest_delay = delays[i] > law->longest_delay ? delays[i] : law->longest_delay;
     }
     law->centres = centres;
@@ -192,14 +210,15 @@ static void set_centres_and_delays(const builder *self, nnl_observer_law *law) {
 static void install(const builder *self, const nnl_observer_law *law) {
     const nnl_design *task = self->task;
     nnl_controller *made = task->made;
-    const char *names = NULL;
+    const char *names = nullptr;
     for (size_t i = 0; i < law->n_shown; i++) {
         const nnl_variable_info *info = &task->layout->signals[self->signals[self->n_measured + i]];
         nnl_design_signal(task, nnl_format(task->arena, "%s_estimate", info->name), info->unit);
         names = nnl_join(task->arena, names, ", ", info->name);
     }
-    nnl_design_note(task, nnl_format(task->arena, "an observer on the linearised plant estimates %s",
-                                     names ? names : "its hidden states"));
+    nnl_design_note(task,
+                    nnl_format(task->arena, "an observer on the linearised plant estimates %s",
+                               names ? names : "its hidden states"));
     made->law = &nnl_observed_law;
     made->constants = NNL_COPY(task->arena, nnl_observer_law, law, 1);
     made->reads = self->signals;
@@ -227,11 +246,13 @@ nnl_status nnl_observer_add(const nnl_design *task, nnl_error *err) {
         nnl_error_append(err, "; or measure '%s', so that it needs no observer", missing);
         return NNL_BAD_INPUT;
     }
-    if (self.n_measured == 0 || !design_filter(&self, nnl_matrix_new(task->layout->n_states, 0, task->arena), &law)) {
-        return NNL_FAIL(err, task->node->at,
-                        "%s needs '%s', which is not measured, and no observer can estimate it, as a "
-                        "mode that is not stable shows in no sensor; add to sensor.measured",
-                        made->type->info.name, missing);
+    if (self.n_measured == 0 ||
+        !design_filter(&self, nnl_matrix_new(task->layout->n_states, 0, task->arena), &law)) {
+        return NNL_FAIL(
+            err, task->node->at,
+            "%s needs '%s', which is not measured, and no observer can estimate it, as a "
+            "mode that is not stable shows in no sensor; add to sensor.measured",
+            made->type->info.name, missing);
     }
     add_loads(&self, &law);
     set_centres_and_delays(&self, &law);

@@ -5,7 +5,7 @@ static nnl_status read_pairs(const nnl_node *pairs, const nnl_design *task, size
     const nnl_layout *layout = task->layout;
     const nnl_names inputs = nnl_layout_input_names(layout);
     bool *taken = NNL_NEW(task->arena, bool, layout->n_inputs);
-    const nnl_node **each = NULL;
+    const nnl_node **each = nullptr;
     NNL_TRY(nnl_read_each(pairs, "pairs", nnl_layout_output_names(layout, task->arena), &each,
                           task->arena, err));
     for (size_t i = 0; i < layout->n_outputs; i++) {
@@ -13,7 +13,7 @@ static nnl_status read_pairs(const nnl_node *pairs, const nnl_design *task, size
         if (!each[i]) {
             continue;
         }
-        const char *name = NULL;
+        const char *name = nullptr;
         NNL_TRY(nnl_read_text(each[i], "pairs", &name, err));
         input_of[i] = nnl_find_name(inputs, name);
         if (input_of[i] == NNL_NONE) {

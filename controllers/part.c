@@ -26,7 +26,7 @@ nnl_status nnl_part_settings(const nnl_design *task, const nnl_node *node,
         for (size_t i = 0; i < names.count + types.count; i++) {
             known[i] = i >= names.count ? nnl_name_at(types, i - names.count)
                        : i != index     ? nnl_name_at(names, i)
-                                        : NULL;
+                                        : nullptr;
         }
         return is_type ? NNL_OK
                        : NNL_FAIL_UNKNOWN(err, node->at, "controller", node->text,
@@ -68,7 +68,8 @@ nnl_status nnl_part_design_inner(const nnl_design *task, const nnl_node *node, c
 nnl_status nnl_part_design(const nnl_design *task, const nnl_node *node, nnl_controller *made,
                            nnl_error *err) {
     NNL_TRY(nnl_part_design_inner(task, node, task->rig, made, err));
-    return nnl_observer_add(&(nnl_design){task->rig, task->layout, node, made, task->arena, task}, err);
+    return nnl_observer_add(&(nnl_design){task->rig, task->layout, node, made, task->arena, task},
+                            err);
 }
 
 const nnl_node *nnl_part_of_type(const nnl_design *task, const char *type) {
@@ -129,7 +130,8 @@ nnl_part nnl_part_hold(const nnl_design *task, const char *name, const nnl_contr
 nnl_status nnl_part_add(const nnl_design *task, const char *name, const nnl_node *node,
                         const char *fallback, nnl_part *part, nnl_error *err) {
     nnl_controller inner;
-    NNL_TRY(nnl_part_design_inner(task, node ? node : nnl_part_of_type(task, fallback), task->rig, &inner, err));
+    NNL_TRY(nnl_part_design_inner(task, node ? node : nnl_part_of_type(task, fallback), task->rig,
+                                  &inner, err));
     *part = nnl_part_hold(task, name, &inner);
     return NNL_OK;
 }

@@ -24,8 +24,8 @@ nnl_status nnl_part_design_inner(const nnl_design *task, const nnl_node *node, c
 nnl_part nnl_part_hold(const nnl_design *task, const char *name, const nnl_controller *inner);
 
 /* Designs on the task's own rig, and holds. Without a node, it is of the type `fallback`. */
-nnl_status nnl_part_add(const nnl_design *task, const char *name, const nnl_node *node, const char *fallback,
-                        nnl_part *part, nnl_error *err);
+nnl_status nnl_part_add(const nnl_design *task, const char *name, const nnl_node *node,
+                        const char *fallback, nnl_part *part, nnl_error *err);
 
 /* {type: TYPE}, which no controller of the scenario can stand for. */
 const nnl_node *nnl_part_of_type(const nnl_design *task, const char *type);

@@ -20,7 +20,7 @@ nnl_status nnl_pid_design(const nnl_pid_settings *settings, const nnl_design *ta
     NNL_TRY(nnl_read_each_real(settings->kd, "kd", names, (nnl_range)NNL_ANY, kd, arena, err));
     NNL_TRY(
         nnl_read_each_real(settings->tf, "tf", names, (nnl_range)NNL_NONNEGATIVE, tf, arena, err));
-    size_t *input_of = NULL;
+    size_t *input_of = nullptr;
     NNL_TRY(nnl_pairing_read(settings->pairs, task, &input_of, err));
 
     nnl_pid_loop *loops = NNL_NEW(arena, nnl_pid_loop, p);

@@ -23,7 +23,7 @@ typedef struct {
         NNL_NODE(nnl_pid_settings, pairs, 0,                                                       \
                  "Which input moves each output, as in {y1: u2}; default: in order"),              \
         NNL_REAL(nnl_pid_settings, peak_sensitivity, NNL_USUAL_PEAK_SENSITIVITY,                   \
-                 NNL_BETWEEN(1.1, 10), NULL,                                                       \
+                 NNL_BETWEEN(1.1, 10), nullptr,                                                    \
                  "Its bound when no gain is given and the PID tunes itself; 1.4 is cautious")
 
 nnl_status nnl_pid_design(const nnl_pid_settings *settings, const nnl_design *task, nnl_pid *pid,

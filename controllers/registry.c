@@ -6,16 +6,16 @@
     X(state_feedback)       \
     X(nn_mrac)              \
     X(nn_pid)               \
-    X(nn_str) \
- X(nn_mpc) \
- X(nn_imc) \
- X(narma_l2) \
- X(indirect_mrac) \
- X(neuro_fuzzy) \
- X(model_free) \
- X(feedback_error) \
- X(clone) \
- X(expert) \
+    X(nn_str)               \
+    X(nn_mpc)               \
+    X(nn_imc)               \
+    X(narma_l2)             \
+    X(indirect_mrac)        \
+    X(neuro_fuzzy)          \
+    X(model_free)           \
+    X(feedback_error)       \
+    X(clone)                \
+    X(expert)               \
     X(ase_ace)              \
     X(adhdp)                \
     X(q_learning)           \
@@ -30,7 +30,7 @@
 CONTROLLER_TYPES(DECLARE)
 static const nnl_type_info *const types[] = {CONTROLLER_TYPES(LIST)};
 
-static const char *const setpoints[] = {"model", "reference", NULL};
+static const char *const setpoints[] = {"model", "reference", nullptr};
 
 static const nnl_param common[] = {
     NNL_TEXT(nnl_controller_keys, type, NNL_REQUIRED, "The kind of controller"),
@@ -38,10 +38,12 @@ static const nnl_param common[] = {
                "What a law that has no use for the reference model is given to follow"),
     NNL_WHOLE(nnl_controller_keys, seed, 0, 0, 1e15,
               "Of a design that trains at random, together with the scenario's"),
-    NNL_TEXT(nnl_controller_keys, load, 0, "What it learned before: the NAME.learned.json of a run"),
+    NNL_TEXT(nnl_controller_keys, load, 0,
+             "What it learned before: the NAME.learned.json of a run"),
     NNL_FLAG(nnl_controller_keys, frozen, false, "Learns nothing during the run"),
-    NNL_REAL(nnl_controller_keys, observer, 1, NNL_BETWEEN(1e-4, 1e4), NULL,
-             "If it needs more than is measured: higher follows the sensors faster, lower is calmer"),
+    NNL_REAL(
+        nnl_controller_keys, observer, 1, NNL_BETWEEN(1e-4, 1e4), nullptr,
+        "If it needs more than is measured: higher follows the sensors faster, lower is calmer"),
     {0},
 };
 

@@ -4,12 +4,12 @@
 #include "core/math/gaussian.h"
 #include <string.h>
 
-#define WHOLE_SAMPLE_SLACK 1e-9
+static constexpr double WHOLE_SAMPLE_SLACK = 1e-9;
 
 enum { LONGEST_DELAY = 1 << 20 }; /* samples */
 
 typedef struct {
-    double *ring; /* NULL where there is no delay */
+    double *ring; /* nullptr where there is no delay */
     size_t mask, whole;
     double fraction;
 } delay_line;
@@ -201,6 +201,16 @@ bool nnl_rehearsal_advance(nnl_rehearsal *self) {
     return arrives;
 }
 
+bool nnl_rehearsal_is_within_limits(const nnl_rehearsal *self) {
+    const nnl_range *limits = self->rig->limits;
+    for (size_t i = 0; i < self->rig->plant->layout->n_signals; i++) {
+        if (self->signals[i] < limits[i].low || self->signals[i] > limits[i].high) {
+            return false;
+        }
+    }
+    return true;
+}
+
 nnl_actor *nnl_actor_new(nnl_rehearsal *stage, const nnl_controller *controller, nnl_arena *arena) {
     const nnl_actor self = {
         .stage = stage,
@@ -208,7 +218,8 @@ nnl_actor *nnl_actor_new(nnl_rehearsal *stage, const nnl_controller *controller,
         .memory = nnl_alloc(arena, 1, controller->memory_size),
         .wanted = NNL_NEW(arena, double, stage->rig->plant->layout->n_inputs),
         .seen = NNL_NEW(arena, double, controller->n_reads),
-        .references = NNL_NEW(arena, double, controller->n_references * stage->rig->plant->layout->n_outputs),
+        .references =
+            NNL_NEW(arena, double, controller->n_references * stage->rig->plant->layout->n_outputs),
     };
     return NNL_COPY(arena, nnl_actor, &self, 1);
 }

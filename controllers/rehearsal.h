@@ -50,6 +50,9 @@ void nnl_rehearsal_apply(nnl_rehearsal *self, const double *wanted);
  * the plant diverged, after which only a start makes sense. */
 bool nnl_rehearsal_advance(nnl_rehearsal *self);
 
+/* Whether every signal is within the scenario's limits. */
+bool nnl_rehearsal_is_within_limits(const nnl_rehearsal *self);
+
 /* A controller in a rehearsal. Several may watch the same one. */
 typedef struct {
     nnl_rehearsal *stage;

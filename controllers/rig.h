@@ -29,7 +29,7 @@ typedef struct {
 typedef struct {
     bool is_given; /* otherwise it stays at the operating point */
     nnl_range range;
-    const nnl_reference_model *model; /* or NULL */
+    const nnl_reference_model *model; /* or nullptr */
 } nnl_reference_info;
 
 /* What one design leaves for the next of the same scenario. */
@@ -47,8 +47,20 @@ typedef struct {
     const nnl_sensor *sensors;            /* for each signal */
     const nnl_range *limits;              /* for each signal and then each input; often infinite */
     const nnl_reference_info *references; /* for each output */
-    const nnl_node *controllers;          /* the scenario's, by name; may be NULL */
-    nnl_shelf *shelf; /* may be NULL */
+    const nnl_node *controllers;          /* the scenario's, by name; may be nullptr */
+    nnl_shelf *shelf;                     /* may be nullptr */
 } nnl_rig;
+
+/* In samples: from any input to any output's sensor. */
+double nnl_longest_dead_time(const nnl_rig *rig);
+
+/* Samples until the slowest reference model stays within 1% of a step. */
+double nnl_model_settling(const nnl_rig *rig);
+
+/* The range that the scenario moves an output over. It has a width even if the reference holds. */
+nnl_range nnl_working_range(const nnl_rig *rig, size_t output);
+
+/* Each output's width of that. */
+double *nnl_working_spans(const nnl_rig *rig, nnl_arena *arena);
 
 #endif

@@ -13,7 +13,7 @@ static const nnl_param params[] = {
 };
 
 const char *nnl_state_list(const nnl_design *task) {
-    const char *list = NULL;
+    const char *list = nullptr;
     for (size_t i = 0; i < task->layout->n_states; i++) {
         list = nnl_join(task->arena, list, ", ", task->layout->signals[i].name);
     }

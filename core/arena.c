@@ -32,7 +32,7 @@ void nnl_arena_free(nnl_arena *arena) {
         last.release(last.object);
     }
     free(arena->owned);
-    arena->owned = NULL;
+    arena->owned = nullptr;
     arena->capacity = 0;
 }
 
@@ -84,7 +84,7 @@ void *nnl_alloc(nnl_arena *arena, size_t count, size_t size) {
     if (bytes < 2 * (size_t)CACHE_LINE) {
         return nnl_own(arena, calloc(1, bytes > 0 ? bytes : 1), free);
     }
-    void *memory = NULL;
+    void *memory = nullptr;
     if (posix_memalign(&memory, CACHE_LINE, bytes) != 0) {
         give_up(arena);
     }

@@ -1,6 +1,6 @@
 /* An arena owns everything that a job allocates, and frees it in one place.
  *
- * Allocation never returns NULL. When memory runs out, control returns to the nnl_arena_run()
+ * Allocation never returns nullptr. When memory runs out, control returns to the nnl_arena_run()
  * in progress, which reports it; nothing leaks, because the arena owns it all. */
 #ifndef NNL_CORE_ARENA_H
 #define NNL_CORE_ARENA_H
@@ -31,7 +31,7 @@ nnl_status nnl_arena_run_briefly(nnl_arena *outer, nnl_job job, void *context, n
 void *nnl_alloc(nnl_arena *arena, size_t count, size_t size) NNL_NEVER_NULL;
 void *nnl_copy(nnl_arena *arena, const void *source, size_t count, size_t size) NNL_NEVER_NULL;
 
-/* Takes over another library's object. NULL counts as running out of memory. */
+/* Takes over another library's object. nullptr counts as running out of memory. */
 void *nnl_own(nnl_arena *arena, void *object, void (*release)(void *)) NNL_NEVER_NULL;
 
 /* Makes room for element `count` of an array that has only ever grown through this call. */

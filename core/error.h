@@ -4,7 +4,7 @@
 
 #include "core/attributes.h"
 
-typedef enum { NNL_OK, NNL_BAD_INPUT, NNL_IO_ERROR, NNL_NO_MEMORY } nnl_status;
+typedef enum [[nodiscard]] { NNL_OK, NNL_BAD_INPUT, NNL_IO_ERROR, NNL_NO_MEMORY } nnl_status;
 
 /* Lines and columns count from 1. Line 0 means the whole of `file`, which may name an option. */
 typedef struct {

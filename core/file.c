@@ -19,7 +19,7 @@ nnl_status nnl_file_open(const char *path, FILE **file, nnl_arena *arena, nnl_er
 
 nnl_status nnl_file_read(const char *path, size_t most_megabytes, nnl_bytes *bytes,
                          nnl_arena *arena, nnl_error *err) {
-    FILE *file = NULL;
+    FILE *file = nullptr;
     NNL_TRY(nnl_file_open(path, &file, arena, err));
     const size_t most = most_megabytes << 20U;
     struct stat info;
@@ -50,7 +50,7 @@ nnl_bytes nnl_without_byte_order_mark(nnl_bytes text) {
 }
 
 const char *nnl_path_from(nnl_where origin, const char *path, nnl_arena *arena) {
-    const char *slash = origin.file && origin.line > 0 ? strrchr(origin.file, '/') : NULL;
+    const char *slash = origin.file && origin.line > 0 ? strrchr(origin.file, '/') : nullptr;
     if (!slash || path[0] == '/') {
         return path;
     }

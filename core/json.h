@@ -5,7 +5,7 @@
 #include "core/arena.h"
 #include <jansson.h>
 
-/* Takes over a reference. NULL counts as running out of memory. */
+/* Takes over a reference. nullptr counts as running out of memory. */
 json_t *nnl_json_own(nnl_arena *arena, json_t *json) NNL_NEVER_NULL;
 
 /* With the flags of json_dumps(). */

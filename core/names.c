@@ -6,7 +6,7 @@
 enum { LONGEST_COMPARED = 63, MOST_LISTED = 24 };
 
 const char *nnl_name_at(nnl_names names, size_t index) {
-    const char *name = NULL;
+    const char *name = nullptr;
     memcpy(&name, (const char *)names.first + index * names.stride, sizeof name);
     return name;
 }
@@ -64,7 +64,7 @@ static size_t edit_distance(const char *a, const char *b) {
 }
 
 static const char *nearest(nnl_names names, const char *name) {
-    const char *best = NULL;
+    const char *best = nullptr;
     size_t bound = (strlen(name) + 1) / 3 + 1; /* further off than this is another word */
     for (size_t i = 0; i < names.count; i++) {
         const char *known = nnl_name_at(names, i);

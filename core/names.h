@@ -3,13 +3,12 @@
 #define NNL_CORE_NAMES_H
 
 #include "core/error.h"
-#include <stdbool.h>
 #include <stddef.h>
 
 #define NNL_NONE ((size_t)-1)
 
 /* A view of an array of strings, or of structs whose first member is their name.
- * A NULL name is a gap that nothing matches. */
+ * A nullptr name is a gap that nothing matches. */
 typedef struct {
     const void *first;
     size_t count, stride;

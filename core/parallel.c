@@ -18,7 +18,7 @@ size_t nnl_team_size(size_t threads, size_t jobs) {
 }
 
 nnl_status nnl_jobs_run(nnl_jobs jobs, nnl_arena *keeper, nnl_error *err) {
-    nnl_arena **kept = keeper ? NNL_NEW(keeper, nnl_arena *, jobs.count) : NULL;
+    nnl_arena **kept = keeper ? NNL_NEW(keeper, nnl_arena *, jobs.count) : nullptr;
     for (size_t i = 0; kept && i < jobs.count; i++) {
         kept[i] = nnl_arena_within(keeper);
     }

@@ -14,7 +14,7 @@ typedef struct {
 /* How many threads to start for so many jobs, given `threads` as above. */
 size_t nnl_team_size(size_t threads, size_t jobs);
 
-/* Each job has an arena of its own. That lasts as long as `keeper`, or with NULL, as the job.
+/* Each job has an arena of its own. That lasts as long as `keeper`, or with nullptr, as the job.
  * Of several failures, the one with the lowest index is reported. */
 nnl_status nnl_jobs_run(nnl_jobs jobs, nnl_arena *keeper, nnl_error *err);
 

@@ -43,7 +43,7 @@ void nnl_write(FILE *file, const char *format, ...) {
 char *nnl_format(nnl_arena *arena, const char *format, ...) {
     va_list args;
     va_start(args, format);
-    const size_t size = (size_t)stbsp_vsnprintf(NULL, 0, format, args) + 1;
+    const size_t size = (size_t)stbsp_vsnprintf(nullptr, 0, format, args) + 1;
     va_end(args);
     char *text = NNL_NEW(arena, char, size);
     va_start(args, format);
@@ -84,14 +84,14 @@ static locale_t c_locale(void) {
 }
 
 double nnl_scan_number(const char *text, const char **end) {
-    char *stop = NULL;
+    char *stop = nullptr;
     const double value = strtod_l(text, &stop, c_locale());
     *end = stop;
     return value;
 }
 
 bool nnl_is_number(const char *text, double *value) {
-    const char *end = NULL;
+    const char *end = nullptr;
     *value = nnl_scan_number(text, &end);
     return end != text && *end == '\0' && isfinite(*value) && !strpbrk(text, "xX");
 }

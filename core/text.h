@@ -4,7 +4,6 @@
 
 #include "core/arena.h"
 #include <stdarg.h>
-#include <stdbool.h>
 #include <stdio.h>
 
 /* As snprintf, but the result is the length written. */
@@ -17,7 +16,7 @@ void nnl_write(FILE *file, const char *format, ...) NNL_PRINTF(2, 3);
 char *nnl_format(nnl_arena *arena, const char *format, ...) NNL_PRINTF(2, 3) NNL_NEVER_NULL;
 char *nnl_substring(nnl_arena *arena, const char *text, size_t length) NNL_NEVER_NULL;
 
-/* Appends `item` to a list that may still be NULL. */
+/* Appends `item` to a list that may still be nullptr. */
 const char *nnl_join(nnl_arena *arena, const char *list, const char *separator, const char *item);
 
 enum { NNL_NUMBER_SIZE = 32 };

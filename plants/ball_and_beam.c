@@ -11,7 +11,7 @@ typedef struct {
 enum { POSITION, SPEED, ANGLE, SPIN };
 
 static const nnl_param params[] = {
-    NNL_REAL(ball_and_beam, B, 5.0 / 7, NNL_POSITIVE, NULL,
+    NNL_REAL(ball_and_beam, B, 5.0 / 7, NNL_POSITIVE, nullptr,
              "Mass over mass plus rolling inertia: 5/7 for a solid ball"),
     NNL_REAL(ball_and_beam, g, 9.81, NNL_NONNEGATIVE, "m/s^2", "Gravity"),
     {0},

@@ -15,8 +15,8 @@ static const nnl_param params[] = {
 
 static nnl_status check_one_kind(const nnl_equations *system, nnl_where at, bool *discrete,
                                  nnl_error *err) {
-    const nnl_symbol *flowing = NULL;
-    const nnl_symbol *sampled = NULL;
+    const nnl_symbol *flowing = nullptr;
+    const nnl_symbol *sampled = nullptr;
     for (size_t i = system->count; i-- > 0;) {
         const nnl_symbol *symbol = &system->symbols[i];
         if (nnl_symbol_is_state(symbol)) {
@@ -32,7 +32,7 @@ static nnl_status check_one_kind(const nnl_equations *system, nnl_where at, bool
     if (!flowing && !sampled) {
         return NNL_FAIL(err, at, "the plant has no state; add a line x' = ... or x[k+1] = ...");
     }
-    *discrete = sampled != NULL;
+    *discrete = sampled != nullptr;
     return NNL_OK;
 }
 

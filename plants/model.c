@@ -11,7 +11,7 @@
 #include "nn/dynamic/file.h"
 #include "plants/plant.h"
 
-#define SAMPLE_TIME_SLACK 0.01
+static constexpr double SAMPLE_TIME_SLACK = 0.01;
 
 typedef struct {
     const char *file;
@@ -98,7 +98,7 @@ static const nnl_plant_ops ops = {.rates = rates, .jacobian = jacobian};
 
 /* Each run of characters that a name cannot hold becomes one _, and none is left at either end. */
 static const char *as_name(const char *text, nnl_arena *arena) {
-    const char *name = NULL;
+    const char *name = nullptr;
     const char *gap = "";
     while (*text) {
         size_t length = 1;
@@ -163,7 +163,8 @@ static nnl_layout lay_out(const nnl_dynamic *model, nnl_arena *arena) {
         layout.outputs[o] = o;
     }
     for (size_t i = p; i < n; i++) {
-        layout.signals[i] = (nnl_variable_info){.name = nnl_format(arena, "internal state %zu", i - p + 1), .role = NNL_INTERNAL};
+        layout.signals[i] = (nnl_variable_info){
+            .name = nnl_format(arena, "internal state %zu", i - p + 1), .role = NNL_INTERNAL};
     }
     return layout;
 }

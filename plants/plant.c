@@ -19,7 +19,7 @@ static nnl_status read_outputs(const nnl_node *plant_node, const nnl_node *node,
 
 static nnl_status read_labels(const nnl_plant_keys *keys, nnl_layout *layout, nnl_arena *arena,
                               nnl_error *err) {
-    size_t *angles = NULL;
+    size_t *angles = nullptr;
     size_t n_angles = 0;
     NNL_TRY(nnl_read_selection(keys->angles, "angles",
                                nnl_layout_signal_names(layout, layout->n_signals, arena), &angles,
@@ -28,7 +28,7 @@ static nnl_status read_labels(const nnl_plant_keys *keys, nnl_layout *layout, nn
         layout->signals[angles[i]].is_angle = true;
     }
     const nnl_names names = nnl_layout_all_names(layout, arena);
-    const nnl_node **units = NULL;
+    const nnl_node **units = nullptr;
     NNL_TRY(nnl_read_each(keys->units, "units", names, &units, arena, err));
     for (size_t i = 0; i < names.count; i++) {
         nnl_variable_info *info =

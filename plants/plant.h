@@ -61,12 +61,12 @@ struct nnl_plant {
     const nnl_param *params; /* their names and ranges */
     const double *values;    /* their nominal values */
     size_t n_params;
-    const nnl_rest_value *rest; /* for each state and then each input; NULL for zero */
+    const nnl_rest_value *rest; /* for each state and then each input; nullptr for zero */
     const char
-        *drive;   /* a parameter that scales an outside force, 0 in the nominal plant; or NULL */
+        *drive;   /* a parameter that scales an outside force, 0 in the nominal plant; or nullptr */
     double delay; /* of every input */
     bool has_edges;
-    const nnl_plant_origin *origin; /* or NULL */
+    const nnl_plant_origin *origin; /* or nullptr */
     size_t work_rows, work_extra;   /* `work` holds work_rows * width + work_extra values */
 };
 
@@ -83,7 +83,7 @@ typedef struct {
     const nnl_node *node;
     nnl_plant_keys keys;
     double sample_time;
-    const nnl_registry *models; /* the types of identified model that it may be; or NULL */
+    const nnl_registry *models; /* the types of identified model that it may be; or nullptr */
 } nnl_plant_request;
 
 struct nnl_plant_type {

@@ -20,9 +20,9 @@ static const nnl_param params[] = {
     NNL_REAL(quadruple_tank, a2, 0.057, NNL_POSITIVE, "cm^2", "Outlet of tank 2"),
     NNL_REAL(quadruple_tank, a3, 0.071, NNL_POSITIVE, "cm^2", "Outlet of tank 3"),
     NNL_REAL(quadruple_tank, a4, 0.057, NNL_POSITIVE, "cm^2", "Outlet of tank 4"),
-    NNL_REAL(quadruple_tank, g1, NNL_AUTO, NNL_BETWEEN(0, 1), NULL,
+    NNL_REAL(quadruple_tank, g1, NNL_AUTO, NNL_BETWEEN(0, 1), nullptr,
              "Pump 1's share for tank 1; default: 0.7 or 0.43, by phase"),
-    NNL_REAL(quadruple_tank, g2, NNL_AUTO, NNL_BETWEEN(0, 1), NULL,
+    NNL_REAL(quadruple_tank, g2, NNL_AUTO, NNL_BETWEEN(0, 1), nullptr,
              "Pump 2's share for tank 2; default: 0.6 or 0.34"),
     NNL_REAL(quadruple_tank, k1, NNL_AUTO, NNL_NONNEGATIVE, "cm^3/(V s)",
              "Gain of pump 1; default: 3.33 or 3.14"),
@@ -66,7 +66,7 @@ typedef struct {
     int phase;
 } tank_settings;
 
-static const char *const phase_names[] = {"minimum", "non_minimum", NULL};
+static const char *const phase_names[] = {"minimum", "non_minimum", nullptr};
 static const nnl_param settings_params[] = {
     NNL_CHOICE(tank_settings, phase, phase_names,
                "Which published setting of the valves and pumps"),

@@ -5,7 +5,7 @@
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 
 # shellcheck disable=SC2034 # used by the scripts that source this file
-packages=(gcc libc6-dev binutils make cmake libgsl-dev libyaml-dev libjansson-dev libcsv-dev
+packages=(libc6-dev binutils make libgsl-dev libyaml-dev libjansson-dev libcsv-dev
     libstb-dev libmatio-dev libopenblas-dev gnuplot-nox)
 
 is_installed() {
@@ -43,7 +43,7 @@ configure() {
     shift
     if ! log=$(cmake -S "$root" -B "$folder" "$@" 2>&1); then
         rm -f "$folder/CMakeCache.txt"
-        printf '%s\n\nnnloop needs what Debian calls: %s\n' "$log" "${needed[*]}" >&2
+        printf '%s\n\nnnloop needs GCC 16, CMake 4.4, and what Debian calls: %s\n' "$log" "${needed[*]}" >&2
         exit 2
     fi
 }

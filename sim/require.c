@@ -47,7 +47,7 @@ static nnl_status judge_text(const nnl_node *text, nnl_facts facts, nnl_findings
         return NNL_FAIL(err, text->at, "require takes a list of conditions, as in pid.y.iae < 0.5");
     }
     for (nnl_scanner scanner = nnl_scanner_on(text, arena); *scanner.next;) {
-        judge self = {facts, nnl_graph_new(arena), NULL};
+        judge self = {facts, nnl_graph_new(arena), nullptr};
         const nnl_scanner start = scanner;
         nnl_expr result = NNL_ZERO;
         NNL_TRY(nnl_parse_next(&scanner, &(nnl_scope){self.graph, resolve, &self}, &result, err));

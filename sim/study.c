@@ -30,16 +30,16 @@ nnl_status nnl_study_begin(nnl_study *study, nnl_error *err) {
 
 /* The fairness of a comparison rests on this. */
 static void add_knowledge_sheet(const nnl_study *study) {
-    static const char *const headings[] = {"controller",  "type",         "reads", "plant model",
-                                           "feedforward", "preview", "design notes", NULL};
+    static const char *const headings[] = {"controller",  "type",    "reads",        "plant model",
+                                           "feedforward", "preview", "design notes", nullptr};
     const nnl_scenario *scenario = study->scenario;
     nnl_arena *arena = study->arena;
     nnl_sheet *sheet = nnl_findings_sheet(study->findings, "What each controller knew", headings);
     sheet->only_in_report = true;
     for (size_t i = 0; i < scenario->n_contenders; i++) {
         const nnl_controller *design = &scenario->contenders[i].design;
-        const char *reads = NULL;
-        const char *notes = NULL;
+        const char *reads = nullptr;
+        const char *notes = nullptr;
         for (size_t j = 0; j < design->n_reads; j++) {
             reads =
                 nnl_join(arena, reads, ", ", scenario->plant.layout.signals[design->reads[j]].name);
@@ -52,7 +52,11 @@ static void add_knowledge_sheet(const nnl_study *study) {
         nnl_sheet_text(sheet, reads ? reads : "nothing", arena);
         nnl_sheet_text(sheet, design->uses_plant_model ? "nominal" : "no", arena);
         nnl_sheet_text(sheet, design->has_feedforward ? "yes" : "no", arena);
-        nnl_sheet_text(sheet, design->n_references > 1 ? nnl_format(arena, "%zu samples", design->n_references - 1) : "no", arena);
+        nnl_sheet_text(sheet,
+                       design->n_references > 1
+                           ? nnl_format(arena, "%zu samples", design->n_references - 1)
+                           : "no",
+                       arena);
         nnl_sheet_text(sheet, notes ? notes : "", arena);
     }
 }

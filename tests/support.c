@@ -53,28 +53,28 @@ static nnl_status parse(const char *text, const nnl_node **root, nnl_error *err)
 }
 
 const nnl_node *test_yaml(const char *text) {
-    const nnl_node *root = NULL;
+    const nnl_node *root = nullptr;
     nnl_error err;
     cr_assert_eq(parse(text, &root, &err), NNL_OK, "%s", err.message);
     return root;
 }
 
 static nnl_status prepare(const char *yaml, nnl_scenario **scenario, nnl_error *err) {
-    const nnl_node *root = NULL;
+    const nnl_node *root = nullptr;
     NNL_TRY(parse(yaml, &root, err));
     NNL_TRY(nnl_study_prepare(root, scenario, test_arena(), err));
     return nnl_run_check(*scenario, test_arena(), err);
 }
 
 nnl_scenario *test_scenario(const char *yaml) {
-    nnl_scenario *scenario = NULL;
+    nnl_scenario *scenario = nullptr;
     nnl_error err;
     cr_assert_eq(prepare(yaml, &scenario, &err), NNL_OK, "%s", err.message);
     return scenario;
 }
 
 const char *test_refusal(const char *yaml) {
-    nnl_scenario *scenario = NULL;
+    nnl_scenario *scenario = nullptr;
     nnl_error err;
     cr_assert_eq(prepare(yaml, &scenario, &err), NNL_BAD_INPUT, "accepted:\n%s", yaml);
     return TEST_FORMAT("%s", err.message);
@@ -158,5 +158,5 @@ const char *test_file(const char *name, const char *text) {
 const char *test_read(const char *path) {
     nnl_bytes bytes;
     nnl_error err;
-    return nnl_file_read(path, 100, &bytes, test_arena(), &err) == NNL_OK ? bytes.data : NULL;
+    return nnl_file_read(path, 100, &bytes, test_arena(), &err) == NNL_OK ? bytes.data : nullptr;
 }

@@ -42,7 +42,7 @@ double test_at(const test_trace *trace, const char *name, double t);
 /* In a folder that is removed when the test ends. With `text`, the file is written. */
 const char *test_file(const char *name, const char *text);
 
-/* NULL if there is no such file. */
+/* nullptr if there is no such file. */
 const char *test_read(const char *path);
 
 #endif

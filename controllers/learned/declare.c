@@ -21,7 +21,7 @@ bool nnl_design_trains(const nnl_design *task, const char *name, nnl_real *value
     nnl_error unused; /* nnl_learned_apply() says what is wrong */
     const nnl_loader loader = {NNL_NOWHERE, task->arena, &unused};
     json_t *loaded = task->made->learning.loaded;
-    double *stored = NULL;
+    double *stored = nullptr;
     if (loaded && nnl_load_numbers(&loader, loaded, name, count, &stored) == NNL_OK) {
         nnl_put(values, stored, count);
     }

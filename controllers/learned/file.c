@@ -6,7 +6,7 @@
 #include "nn/model/stored.h"
 #include <string.h>
 
-#define SCALE_SLACK 1e-6 /* another CPU may round a design differently */
+static constexpr double SCALE_SLACK = 1e-6; /* another CPU may round a design differently */
 
 const char *nnl_learned_text(const nnl_controller *controller, const void *memory,
                              nnl_arena *arena) {
@@ -18,14 +18,16 @@ const char *nnl_learned_text(const nnl_controller *controller, const void *memor
         const nnl_real *values =
             set->kind == NNL_ON_LINE ? nnl_reals_in(memory, set->offset) : set->values;
         if (!nnl_all_finite(set->count, values)) {
-            return NULL;
+            return nullptr;
         }
         json_object_set_new(sets, set->name, nnl_stored_numbers(values, set->count));
         has_learned |= set->kind != NNL_SCALES;
     }
     return has_learned ? nnl_stored_text(NNL_LEARNED_NUMBERS,
-                                         json_pack("{s:s, s:O}", "type", controller->type->info.name, "sets", sets), arena)
-                       : NULL;
+                                         json_pack("{s:s, s:O}", "type",
+                                                   controller->type->info.name, "sets", sets),
+                                         arena)
+                       : nullptr;
 }
 
 nnl_status nnl_learned_open(const nnl_design *task, nnl_error *err) {
@@ -34,9 +36,10 @@ nnl_status nnl_learned_open(const nnl_design *task, nnl_error *err) {
     if (!made->keys.load) {
         return NNL_OK;
     }
-    const nnl_loader loader = {NNL_IN_FILE(nnl_path_from(at, made->keys.load, task->arena)), task->arena, err};
+    const nnl_loader loader = {NNL_IN_FILE(nnl_path_from(at, made->keys.load, task->arena)),
+                               task->arena, err};
     nnl_model_kind kind = NNL_LEARNED_NUMBERS;
-    json_t *json = NULL;
+    json_t *json = nullptr;
     NNL_TRY(nnl_load_file(&loader, &json, &kind));
     const char *type = json_string_value(json_object_get(json, "type"));
     made->learning.loaded = json_object_get(json, "sets");
@@ -62,17 +65,18 @@ static bool are_alike(const double *a, const double *b, size_t count) {
 static nnl_status load_sets(const nnl_design *task, nnl_preset *preset, nnl_error *err) {
     const nnl_learning *learning = &task->made->learning;
     const nnl_loader loader = {nnl_node_where(task->node, "load"), task->arena, err};
-    nnl_preset_run *runs = NULL;
+    nnl_preset_run *runs = nullptr;
     for (size_t i = 0; i < learning->n_sets; i++) {
         const nnl_learned *set = &learning->sets[i];
-        double *stored = NULL;
+        double *stored = nullptr;
         if (nnl_load_numbers(&loader, learning->loaded, set->name, set->count, &stored) != NNL_OK ||
             (set->kind == NNL_SCALES && !are_alike(set->values, stored, set->count))) {
-            return NNL_FAIL(err, loader.at,
-                            "this file's '%s' does not fit this design; keep the controller's keys, "
-                            "the plant, the sample time, the actuator, the sensor and the reference's "
-                            "range as they were when it was saved",
-                            set->name);
+            return NNL_FAIL(
+                err, loader.at,
+                "this file's '%s' does not fit this design; keep the controller's keys, "
+                "the plant, the sample time, the actuator, the sensor and the reference's "
+                "range as they were when it was saved",
+                set->name);
         }
         if (set->kind == NNL_ON_LINE) {
             *NNL_PUSH(task->arena, nnl_preset_run, runs, preset->n_runs) =
@@ -82,16 +86,20 @@ static nnl_status load_sets(const nnl_design *task, nnl_preset *preset, nnl_erro
         }
     }
     preset->runs = runs;
-    nnl_design_note(task, nnl_format(task->arena, "starts from what it learned before, in %s", task->made->keys.load));
+    nnl_design_note(task, nnl_format(task->arena, "starts from what it learned before, in %s",
+                                     task->made->keys.load));
     return json_object_size(learning->loaded) == learning->n_sets
                ? NNL_OK
-               : NNL_FAIL(err, loader.at, "this file holds more than this design learns; keep the "
+               : NNL_FAIL(err, loader.at,
+                          "this file holds more than this design learns; keep the "
                           "controller's keys as they were when it was saved");
 }
 
 nnl_status nnl_learned_apply(const nnl_design *task, nnl_error *err) {
     nnl_controller *made = task->made;
-    nnl_preset preset = {.law = made->law, .constants = made->constants, .is_frozen = made->keys.frozen && made->learns};
+    nnl_preset preset = {.law = made->law,
+                         .constants = made->constants,
+                         .is_frozen = made->keys.frozen && made->learns};
     if (made->learning.loaded) {
         NNL_TRY(load_sets(task, &preset, err));
     }

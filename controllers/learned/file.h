@@ -4,8 +4,10 @@
 
 #include "controllers/controller.h"
 
-/* From the law's memory at the end of a run. NULL if it learned nothing, or a number is not finite. */
-const char *nnl_learned_text(const nnl_controller *controller, const void *memory, nnl_arena *arena);
+/* From the law's memory at the end of a run. nullptr if it learned nothing, or a number is not
+ * finite. */
+const char *nnl_learned_text(const nnl_controller *controller, const void *memory,
+                             nnl_arena *arena);
 
 /* Before the type's design, and after it. */
 nnl_status nnl_learned_open(const nnl_design *task, nnl_error *err);

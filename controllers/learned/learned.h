@@ -23,7 +23,7 @@ typedef struct {
 typedef struct {
     nnl_learned *sets;
     size_t n_sets;
-    json_t *loaded; /* the sets of the file under `load`, or NULL */
+    json_t *loaded; /* the sets of the file under `load`, or nullptr */
 } nnl_learning;
 
 /* The Euclidean norm of all that is learned on line and not auxiliary. */

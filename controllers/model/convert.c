@@ -7,9 +7,10 @@
 
 enum { PLAYED_ROWS = 3000, LONGEST_HOLD = 150, MOST_ORDER = 64 };
 
-#define MOST_REACH 100.0  /* deviations, for a run that counts as bounded */
-#define LAG_NOISE 1e-10   /* a difference equation takes its measurements as they are */
-#define EQUATION_NOISE 1e-4
+static constexpr double MOST_REACH = 100.0; /* deviations, for a run that counts as bounded */
+static constexpr double LAG_NOISE =
+    1e-10; /* a difference equation takes its measurements as they are */
+static constexpr double EQUATION_NOISE = 1e-4;
 
 /* The model's answer to steps of random height and length over its inputs' range; all scaled. */
 static nnl_dataset play(const nnl_dynamic *model, nnl_arena *arena) {
@@ -27,7 +28,8 @@ static nnl_dataset play(const nnl_dynamic *model, nnl_arena *arena) {
             until += (size_t)pow(LONGEST_HOLD, nnl_rng_uniform(&rng, 0, 1));
         }
     }
-    nnl_dynamic_free_run(model, &data, data.stretches[0], data.targets, nnl_dynamic_work(model, arena));
+    nnl_dynamic_free_run(model, &data, data.stretches[0], data.targets,
+                         nnl_dynamic_work(model, arena));
     return data;
 }
 
@@ -70,9 +72,9 @@ static nnl_member without_feedthrough(const nnl_member *old, nnl_arena *arena) {
     const nnl_state_space *from = &old->net;
     const nnl_map advance = {n + 2 * m, from->advance.n_units, n + m};
     size_t *delays = NNL_COPY(arena, size_t, old->delays, m);
-    double *weights = NULL;
+    double *weights = nullptr;
     const nnl_member self =
-        blank_member((nnl_state_space){advance, from->output, NULL}, delays, &weights, arena);
+        blank_member((nnl_state_space){advance, from->output, nullptr}, delays, &weights, arena);
     size_t *places = NNL_NEW(arena, size_t, n + m);
     for (size_t j = 0; j < n + m; j++) {
         places[j] = j < n || delays[j - n] > 0 ? j : j + m;
@@ -164,13 +166,14 @@ static nnl_member from_equation(const nnl_narx_model *from, nnl_arena *arena) {
     const nnl_lags *lags = &from->narx.lags;
     const size_t p = lags->n_outputs;
     const size_t n = lags->n_terms - 1 - lags->n_inputs;
-    const nnl_mlp *mlp = from->narx.n_seen > 0 ? from->network.shape : NULL;
-    const nnl_state_space net = {{n + lags->n_inputs, mlp ? mlp->sizes[1] : 0, n}, {n, 0, p}, NULL};
+    const nnl_mlp *mlp = from->narx.n_seen > 0 ? from->network.shape : nullptr;
+    const nnl_state_space net = {
+        {n + lags->n_inputs, mlp ? mlp->sizes[1] : 0, n}, {n, 0, p}, nullptr};
     size_t *delays = NNL_NEW(arena, size_t, lags->n_inputs);
     for (size_t i = 0; i < lags->n_inputs; i++) {
         delays[i] = lags->nk[i] - 1;
     }
-    double *weights = NULL;
+    double *weights = nullptr;
     const nnl_member self = blank_member(net, delays, &weights, arena);
     const size_t *places = place_terms(lags, net.advance, weights, arena);
     for (size_t o = 0; o < p; o++) {
@@ -211,18 +214,19 @@ static nnl_status imitate(const nnl_design *task, const nnl_dynamic *source, nnl
         }
     }
     NNL_TRY(nnl_plant_model_search(task, &samples, model, err));
-    model->origin = nnl_format(task->arena, "fitted to the answers of the %s model",
-                               source->type->info.name);
+    model->origin =
+        nnl_format(task->arena, "fitted to the answers of the %s model", source->type->info.name);
     return NNL_OK;
 }
 
 nnl_status nnl_plant_model_convert(const nnl_design *task, const nnl_dynamic *source,
                                    nnl_plant_model *model, nnl_error *err) {
     nnl_arena *arena = task->arena;
-    *model = (nnl_plant_model){.inputs = source->inputs,
-                               .measured = source->outputs,
-                               .signals = task->layout->outputs,
-                               .origin = nnl_format(arena, "the %s model", source->type->info.name)};
+    *model =
+        (nnl_plant_model){.inputs = source->inputs,
+                          .measured = source->outputs,
+                          .signals = task->layout->outputs,
+                          .origin = nnl_format(arena, "the %s model", source->type->info.name)};
     if (is_plain_equation(source)) {
         model->member = from_equation(source->self, arena);
         return NNL_OK;

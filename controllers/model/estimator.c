@@ -5,9 +5,10 @@
 
 enum { BISECTIONS = 10 };
 
-#define TRUSTED_MARGIN 0.05 /* of the training range, beyond its ends */
-#define MODEL_DOUBT 0.01    /* of a state's deviation, in one response time */
-#define LOAD_LEAK 1e-6      /* so that loads which no output can tell apart stay bounded */
+static constexpr double TRUSTED_MARGIN = 0.05; /* of the training range, beyond its ends */
+static constexpr double MODEL_DOUBT = 0.01;    /* of a state's deviation, in one response time */
+static constexpr double LOAD_LEAK =
+    1e-6; /* so that loads which no output can tell apart stay bounded */
 
 void nnl_map_embed(nnl_map from, const double *from_weights, nnl_map to, double *weights,
                    const size_t *places) {
@@ -62,8 +63,9 @@ static nnl_matrix summed_errors(const nnl_linear *system, const double *noise, n
     nnl_matrix_place(a, 0, 0, nnl_matrix_transpose(system->a, arena));
     nnl_matrix_place(a, n, 0, nnl_matrix_transpose(system->b, arena));
     nnl_matrix_place(c, 0, 0, nnl_matrix_transpose(system->c, arena));
-    const nnl_matrix gain = nnl_lqr_gain(a, c, nnl_matrix_diagonal(noise, size, arena),
-                                         nnl_matrix_diagonal(noise + size, c.columns, arena), arena);
+    const nnl_matrix gain =
+        nnl_lqr_gain(a, c, nnl_matrix_diagonal(noise, size, arena),
+                     nnl_matrix_diagonal(noise + size, c.columns, arena), arena);
     const nnl_matrix loop = nnl_matrix_sum(a, -1, nnl_matrix_product(c, gain, arena), arena);
     return nnl_matrix_solve(nnl_matrix_sum(identity, -1, loop, arena), identity, arena);
 }
@@ -81,13 +83,16 @@ static void choose_load_noise(const nnl_linear *system, double lag, double *nois
             noise[n + i] = pow(10, powers[i] - 7);
         }
         const nnl_matrix sums = summed_errors(system, noise, brief);
-        const nnl_matrix effects = nnl_matrix_product(system->c, nnl_matrix_product(system->a, system->b, brief), brief);
+        const nnl_matrix effects =
+            nnl_matrix_product(system->c, nnl_matrix_product(system->a, system->b, brief), brief);
         for (size_t i = 0; i < m; i++) {
             double own = nnl_row(sums, n + i)[n + i];
             if (m > system->c.rows) {
                 const nnl_matrix seen = nnl_matrix_block(effects, 0, 0, 1, m, brief);
                 const nnl_matrix loads = nnl_matrix_block(sums, n, n, m, m, brief);
-                own = nnl_row(nnl_matrix_triple(seen, loads, nnl_matrix_transpose(seen, brief), brief), 0)[0] /
+                own = nnl_row(
+                          nnl_matrix_triple(seen, loads, nnl_matrix_transpose(seen, brief), brief),
+                          0)[0] /
                       nnl_dot(m, seen.values, seen.values);
             }
             powers[i] += ldexp(own < lag ? -4 : 4, -pass);
@@ -136,7 +141,8 @@ static nnl_channel *channels_of(const nnl_scaling *scaling, nnl_arena *arena) {
     return channels;
 }
 
-void nnl_design_predictor(const nnl_design *task, const nnl_plant_model *model, nnl_predictor *predictor) {
+void nnl_design_predictor(const nnl_design *task, const nnl_plant_model *model,
+                          nnl_predictor *predictor) {
     nnl_channel *inputs = channels_of(&model->inputs, task->arena);
     nnl_channel *measured = channels_of(&model->measured, task->arena);
     for (size_t i = 0; i < model->inputs.count; i++) {

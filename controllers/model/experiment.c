@@ -3,11 +3,19 @@
 #include "controllers/rehearsal.h"
 #include <string.h>
 
-enum { FEWEST_ROWS = 2500, MOST_ROWS = 40000, TIMES_IN_ALL = 300, SHORTEST_RECORD = 24, LONGEST_DELAY = 2000 };
+enum {
+    FEWEST_ROWS = 2500,
+    MOST_ROWS = 40000,
+    TIMES_IN_ALL = 300,
+    SHORTEST_RECORD = 24,
+    LONGEST_DELAY = 2000
+};
 
-#define LEVEL_MARGIN 0.15 /* of the working range: how far the levels go beyond it */
-#define ESCAPE_MARGIN 0.6 /* likewise, before the record is ended */
-#define ESCAPE_PEAKS 2.0  /* an unstable plant's states may stray so many times their peaks */
+static constexpr double LEVEL_MARGIN =
+    0.15; /* of the working range: how far the levels go beyond it */
+static constexpr double ESCAPE_MARGIN = 0.6; /* likewise, before the record is ended */
+static constexpr double ESCAPE_PEAKS =
+    2.0; /* an unstable plant's states may stray so many times their peaks */
 
 typedef struct {
     nnl_model_experiment *made;
@@ -71,7 +79,8 @@ static bool has_escaped(const experimenter *self) {
         const size_t state = outline->states[i];
         const double home = outline->home.signals[state];
         const double room = outline->pace.peaks[i] + fabs(rig->initial[state] - home);
-        is_out |= signals[state] < rig->limits[state].low || signals[state] > rig->limits[state].high;
+        is_out |=
+            signals[state] < rig->limits[state].low || signals[state] > rig->limits[state].high;
         is_out |= outline->radius > 1 + 1e-6 && room > 0 &&
                   fabs(signals[state] - home) > ESCAPE_PEAKS * room;
     }
@@ -172,10 +181,10 @@ static size_t play_record(experimenter *self, nnl_point from, size_t end) {
 /* Records start in turn at home and where the scenario does, which may lie far from there. */
 static void play_all(experimenter *self) {
     nnl_model_experiment *made = self->made;
-    const nnl_point starts[] = {made->outline.home,
-                                {(double *)made->rig.initial, made->rig.plant->operating_point.inputs}};
+    const nnl_point starts[] = {
+        made->outline.home, {(double *)made->rig.initial, made->rig.plant->operating_point.inputs}};
     const size_t rows = made->records.rows;
-    nnl_stretch *stretches = NULL;
+    nnl_stretch *stretches = nullptr;
     size_t count = 0;
     for (size_t tries = 0; self->row + SHORTEST_RECORD < rows && tries < rows / SHORTEST_RECORD;
          tries++) {
@@ -205,7 +214,8 @@ nnl_status nnl_model_experiment_run(const nnl_design *task, nnl_rng rng, nnl_mod
                         "%s takes a dead time of at most %d samples; lengthen sample_time", name,
                         LONGEST_DELAY);
     }
-    const size_t rows = (size_t)nnl_clamp(TIMES_IN_ALL * outline->pace.time, FEWEST_ROWS, MOST_ROWS);
+    const size_t rows =
+        (size_t)nnl_clamp(TIMES_IN_ALL * outline->pace.time, FEWEST_ROWS, MOST_ROWS);
     self->records = nnl_dataset_new(rows, m, outline->n_signals, arena);
     experimenter run = {
         .made = self,
@@ -227,10 +237,11 @@ nnl_status nnl_model_experiment_run(const nnl_design *task, nnl_rng rng, nnl_mod
     }
     play_all(&run);
     if (nnl_dataset_scored_rows(&self->records) < rows / 4) {
-        return NNL_FAIL(err, task->node->at,
-                        "%s could not keep the plant near the reference's range for its experiment; "
-                        "widen the actuator's limits, shorten sample_time, or give a model file",
-                        name);
+        return NNL_FAIL(
+            err, task->node->at,
+            "%s could not keep the plant near the reference's range for its experiment; "
+            "widen the actuator's limits, shorten sample_time, or give a model file",
+            name);
     }
     self->states = nnl_scaling_fit(run.states.targets, outline->n_states, &self->records,
                                    NNL_STANDARDISED, arena);
@@ -252,7 +263,7 @@ nnl_samples nnl_model_experiment_samples(const nnl_model_experiment *self, nnl_a
     for (size_t o = 0; o < layout->n_outputs; o++) {
         names[layout->n_inputs + o] = nnl_layout_output(layout, o)->name;
     }
-    nnl_stretch *stretches = NULL;
+    nnl_stretch *stretches = nullptr;
     size_t count = 0;
     for (size_t i = 0; i < self->records.n_stretches; i++) {
         const nnl_stretch record = self->records.stretches[i];

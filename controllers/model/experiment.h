@@ -17,7 +17,7 @@ typedef struct {
 } nnl_model_experiment;
 
 nnl_status nnl_model_experiment_run(const nnl_design *task, nnl_rng rng, nnl_model_experiment *self,
-                              nnl_error *err);
+                                    nnl_error *err);
 
 /* The inputs as they were sent, and the outputs. */
 nnl_samples nnl_model_experiment_samples(const nnl_model_experiment *self, nnl_arena *arena);

@@ -4,10 +4,18 @@
 #include "nn/dynamic/identify.h"
 #include "nn/dynamic/state_space/learner.h"
 
-enum { MOST_ORDER = 20, LINEAR_STEPS = 6, BRIEF_STEPS = 15, LAST_STEPS = 45, FEWEST_UNITS = 8, MOST_UNITS = 16, OUTPUT_UNITS = 4 };
+enum {
+    MOST_ORDER = 20,
+    LINEAR_STEPS = 6,
+    BRIEF_STEPS = 15,
+    LAST_STEPS = 45,
+    FEWEST_UNITS = 8,
+    MOST_UNITS = 16,
+    OUTPUT_UNITS = 4
+};
 
-#define WORK 0.25      /* roughly in seconds, but counted in arithmetic */
-#define WORTHWHILE 0.8 /* of the linear model's loss */
+static constexpr double WORK = 0.25;      /* roughly in seconds, but counted in arithmetic */
+static constexpr double WORTHWHILE = 0.8; /* of the linear model's loss */
 
 /* A linear system about a point, with the usual size of each state's moves. */
 typedef struct {
@@ -48,8 +56,8 @@ static void remember_input(guess *self, const nnl_model_experiment *experiment,
         return;
     }
     const size_t added =
-        add_memory(self, NULL, nnl_row(nnl_matrix_identity(d.columns, arena), input), inputs, input,
-                   experiment->outline.home.inputs[input], arena);
+        add_memory(self, nullptr, nnl_row(nnl_matrix_identity(d.columns, arena), input), inputs,
+                   input, experiment->outline.home.inputs[input], arena);
     for (size_t i = 0; i < added; i++) {
         nnl_row(self->system.a, i)[added] = late * nnl_row(self->system.b, i)[input];
         nnl_row(self->system.b, i)[input] *= 1 - late;
@@ -66,8 +74,8 @@ static void delay_signal(guess *self, const nnl_model_experiment *experiment,
     const double late = experiment->rig.sensors[signal].delay / experiment->rig.sample_time;
     for (size_t k = 0; (double)k + 1e-6 < late && self->system.a.rows <= MOST_ORDER; k++) {
         const double share = nnl_min(late - (double)k, 1);
-        const size_t added = add_memory(self, nnl_row(self->system.c, index), NULL, measured, index,
-                                        experiment->outline.home.signals[signal], arena);
+        const size_t added = add_memory(self, nnl_row(self->system.c, index), nullptr, measured,
+                                        index, experiment->outline.home.signals[signal], arena);
         for (size_t j = 0; j < added; j++) {
             nnl_row(self->system.c, index)[j] *= 1 - share;
         }
@@ -145,7 +153,8 @@ static nnl_segments cut_runs(const nnl_dataset *records, const nnl_outline *outl
     const double followed = outline->radius > 1 ? 2.3 / log(outline->radius) : INFINITY;
     const double length = nnl_clamp(share * nnl_min(nnl_max(8 * time, 40), followed), 4, 1000);
     const double warmup = nnl_clamp(order > outline->n_signals ? 2 * time : time / 2, 8, 100);
-    return nnl_segments_cut(records, (size_t)nnl_min(warmup, (double)nnl_dataset_longest(records) / 2),
+    return nnl_segments_cut(records,
+                            (size_t)nnl_min(warmup, (double)nnl_dataset_longest(records) / 2),
                             (size_t)length, arena);
 }
 
@@ -153,7 +162,7 @@ static void teach(nnl_learner *learner, const nnl_segments *cut, size_t steps, d
                   nnl_arena *arena) {
     nnl_arena *brief = nnl_arena_within(arena);
     learner->rows = 0;
-    nnl_learner_train(learner, (nnl_lesson){cut, steps, learner->work + work, 1, NULL}, brief);
+    nnl_learner_train(learner, (nnl_lesson){cut, steps, learner->work + work, 1, nullptr}, brief);
     nnl_arena_free(brief);
 }
 
@@ -178,9 +187,12 @@ static nnl_learner train(nnl_learner linear, const nnl_model_experiment *experim
     if (WORTHWHILE * linear.loss < floor + 1e-9) {
         return linear;
     }
-    nnl_new_units more = {(size_t)nnl_clamp(2.0 * (double)(order + layout->n_inputs) + 2, FEWEST_UNITS, MOST_UNITS), 0, 0.8};
+    nnl_new_units more = {
+        (size_t)nnl_clamp(2.0 * (double)(order + layout->n_inputs) + 2, FEWEST_UNITS, MOST_UNITS),
+        0, 0.8};
     for (size_t o = 0; o < layout->n_outputs; o++) {
-        more.output_units = layout->outputs[o] >= layout->n_states ? OUTPUT_UNITS : more.output_units;
+        more.output_units =
+            layout->outputs[o] >= layout->n_states ? OUTPUT_UNITS : more.output_units;
     }
     nnl_learner neural = nnl_learner_widen(&linear, more, &rng, arena);
     teach(&neural, &brief, BRIEF_STEPS, WORK / 3, arena);

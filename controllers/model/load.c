@@ -3,14 +3,14 @@
 #include "core/text.h"
 #include "nn/dynamic/file.h"
 
-#define SAMPLE_TIME_SLACK 0.01
+static constexpr double SAMPLE_TIME_SLACK = 0.01;
 
 /* Signals go by their order, as a log's columns may have any names. But a name that the plant has
  * in another place is a mistake. */
 static nnl_status check_names(const char *const *own, size_t count, nnl_names wanted,
                               const char *kind, nnl_where at, nnl_arena *arena, nnl_error *err) {
-    const char *has = NULL;
-    const char *needs = NULL;
+    const char *has = nullptr;
+    const char *needs = nullptr;
     bool agrees = count == wanted.count;
     for (size_t i = 0; i < count; i++) {
         const size_t place = nnl_find_name(wanted, own[i]);
@@ -36,8 +36,10 @@ static nnl_status match_outputs(const nnl_design *task, const nnl_dynamic *sourc
     *signals = NNL_NEW(task->arena, size_t, source->n_outputs);
     for (size_t i = 0; i < source->n_outputs; i++) {
         const bool is_output = i < layout->n_outputs;
-        (*signals)[i] = is_output ? layout->outputs[i] : nnl_find_name(exposed, source->output_names[i]);
-        n_unknown += !is_output && ((*signals)[i] == NNL_NONE || nnl_layout_output_of(layout, (*signals)[i]) != NNL_NONE);
+        (*signals)[i] =
+            is_output ? layout->outputs[i] : nnl_find_name(exposed, source->output_names[i]);
+        n_unknown += !is_output && ((*signals)[i] == NNL_NONE ||
+                                    nnl_layout_output_of(layout, (*signals)[i]) != NNL_NONE);
     }
     const bool has_more = source->n_outputs > layout->n_outputs && n_unknown == 0;
     return check_names(source->output_names, has_more ? layout->n_outputs : source->n_outputs,
@@ -58,7 +60,7 @@ nnl_status nnl_plant_model_load(const nnl_design *task, const char *path, nnl_pl
     }
     NNL_TRY(check_names(source.input_names, source.n_inputs, nnl_layout_input_names(task->layout),
                         "inputs", at, arena, err));
-    size_t *signals = NULL;
+    size_t *signals = nullptr;
     NNL_TRY(match_outputs(task, &source, &signals, err));
     NNL_TRY(nnl_plant_model_convert(task, &source, model, err));
     model->signals = signals;

@@ -27,7 +27,7 @@ static bool is_same_rig(const nnl_rig *a, const nnl_rig *b) {
 /* Only what lies in the shelf's own arena lasts long enough to be shared. */
 static struct nnl_shelved *place_for(const nnl_design *task, const char *path) {
     nnl_shelf *shelf = task->rig->shelf;
-    for (struct nnl_shelved *old = shelf ? shelf->first : NULL; old; old = old->next) {
+    for (struct nnl_shelved *old = shelf ? shelf->first : nullptr; old; old = old->next) {
         if (is_same_rig(&old->rig, task->rig) && old->seed == task->made->keys.seed &&
             strcmp(old->path, path) == 0) {
             return old;
@@ -52,13 +52,14 @@ static nnl_status experiment_for(const nnl_design *task, const nnl_model_experim
         nnl_model_experiment *made = NNL_NEW(task->arena, nnl_model_experiment, 1);
         NNL_TRY(nnl_model_experiment_run(task, rng, made, err));
         *experiment = made;
-        place->experiment = task->rig->shelf && task->rig->shelf->arena == task->arena ? made : NULL;
+        place->experiment =
+            task->rig->shelf && task->rig->shelf->arena == task->arena ? made : nullptr;
     }
     return NNL_OK;
 }
 
 nnl_status nnl_design_records(const nnl_design *task, nnl_samples *records, nnl_error *err) {
-    const nnl_model_experiment *experiment = NULL;
+    const nnl_model_experiment *experiment = nullptr;
     NNL_TRY(experiment_for(task, &experiment, err));
     *records = nnl_model_experiment_samples(experiment, task->arena);
     return NNL_OK;
@@ -86,7 +87,8 @@ static void heed_sensors(const nnl_rig *rig, nnl_plant_model *model, nnl_arena *
     double *noise = NNL_COPY(arena, double, model->member.tracking, n + model->measured.count);
     for (size_t i = 0; i < model->measured.count; i++) {
         const nnl_sensor *sensor = &rig->sensors[model->signals[i]];
-        noise[n + i] = nnl_max(noise[n + i], pow(nnl_sensor_deviation(sensor) / model->measured.spreads[i], 2));
+        noise[n + i] = nnl_max(noise[n + i],
+                               pow(nnl_sensor_deviation(sensor) / model->measured.spreads[i], 2));
     }
     model->member.tracking = noise;
 }
@@ -110,12 +112,12 @@ static nnl_status complete(const nnl_design *task, nnl_plant_model *model, nnl_e
     return NNL_OK;
 }
 
-/* Its outputs are all the signals that it predicts. NULL if no model file could hold it. */
+/* Its outputs are all the signals that it predicts. nullptr if no model file could hold it. */
 static const nnl_dynamic *as_dynamic(const nnl_design *task, const nnl_plant_model *model) {
     const size_t m = model->inputs.count;
     const size_t count = m + model->measured.count;
     if (!model->member.bounds || nnl_member_longest_delay(&model->member) > NNL_MOST_DELAY) {
-        return NULL;
+        return nullptr;
     }
     const char **names = NNL_NEW(task->arena, const char *, count);
     const char **units = NNL_NEW(task->arena, const char *, count);
@@ -147,7 +149,7 @@ static nnl_status make(const nnl_design *task, const char *path, nnl_plant_model
         NNL_TRY(nnl_plant_model_load(task, path, model, err));
         return complete(task, model, err);
     }
-    const nnl_model_experiment *experiment = NULL;
+    const nnl_model_experiment *experiment = nullptr;
     NNL_TRY(experiment_for(task, &experiment, err));
     NNL_TRY(nnl_plant_model_fit(task, experiment, nnl_design_rng(task), model, err));
     NNL_TRY(complete(task, model, err));
@@ -166,7 +168,7 @@ nnl_status nnl_design_model(const nnl_design *task, const char *file, const nnl_
         nnl_plant_model *made = NNL_NEW(arena, nnl_plant_model, 1);
         NNL_TRY(make(task, path, made, err));
         *model = made;
-        place->model = task->rig->shelf && task->rig->shelf->arena == arena ? made : NULL;
+        place->model = task->rig->shelf && task->rig->shelf->arena == arena ? made : nullptr;
     }
     task->made->identified = (*model)->stored;
     task->made->is_random |= !file;

@@ -17,18 +17,22 @@
 #define NNL_MODEL_PARAM(type) \
     NNL_TEXT(type, model, NNL_AUTO, "A file from nnloop identify; default: identified now")
 
+#define NNL_LAG_PARAM(type)                                         \
+    NNL_REAL(type, lag, NNL_AUTO, NNL_POSITIVE_OR_INFINITE, "time", \
+             "How soon it notices a load or a wrong model; inf never does. Default: by rehearsal")
+
 typedef struct {
     nnl_member member; /* on scaled signals, and without feedthrough */
     nnl_scaling inputs, measured;
-    const size_t *signals; /* that it predicts: the outputs, and then other measured states */
-    nnl_linear linear;     /* its slopes in the middle of its range, likewise scaled */
-    bool is_stable;        /* an integrator is not */
-    nnl_pace pace;         /* of a brisk loop around it, on the scaled signals */
+    const size_t *signals;     /* that it predicts: the outputs, and then other measured states */
+    nnl_linear linear;         /* its slopes in the middle of its range, likewise scaled */
+    bool is_stable;            /* an integrator is not */
+    nnl_pace pace;             /* of a brisk loop around it, on the scaled signals */
     const nnl_dynamic *stored; /* as a model file would hold it, unless it came from one */
-    const char *origin;    /* for the report */
+    const char *origin;        /* for the report */
 } nnl_plant_model;
 
-/* `file` is the controller's key `model`, or NULL. Adds a note that says what the model is. */
+/* `file` is the controller's key `model`, or nullptr. Adds a note that says what the model is. */
 nnl_status nnl_design_model(const nnl_design *task, const char *file, const nnl_plant_model **model,
                             nnl_error *err);
 
@@ -37,7 +41,8 @@ nnl_status nnl_design_model(const nnl_design *task, const char *file, const nnl_
 nnl_status nnl_design_records(const nnl_design *task, nnl_samples *records, nnl_error *err);
 
 /* Asks to measure the model's signals. It notices a load in about the model's response time. */
-void nnl_design_predictor(const nnl_design *task, const nnl_plant_model *model, nnl_predictor *predictor);
+void nnl_design_predictor(const nnl_design *task, const nnl_plant_model *model,
+                          nnl_predictor *predictor);
 
 /* Has it notice a step of load after a mean lag of so many samples, or as soon as it can. With an
  * infinite lag it looks for none, and so leaves an offset. */

@@ -37,7 +37,8 @@ static void choose_states(const nnl_rig *rig, nnl_outline *self, nnl_arena *aren
     double *matters = coupled.c.values;
     for (size_t pass = 0; pass < n; pass++) {
         for (size_t i = 0; i < n * n; i++) {
-            matters[i % n] = matters[i % n] != 0 || (matters[i / n] != 0 && coupled.a.values[i] != 0);
+            matters[i % n] =
+                matters[i % n] != 0 || (matters[i / n] != 0 && coupled.a.values[i] != 0);
         }
     }
     for (size_t i = 0; i < n; i++) {
@@ -58,7 +59,8 @@ static void choose_signals(const nnl_rig *rig, nnl_outline *self, nnl_arena *are
     for (size_t i = 0; i < self->n_states; i++) {
         const size_t state = self->states[i];
         if (layout->signals[state].role == NNL_VISIBLE && rig->sensors[state].measured &&
-            rig->sensors[state].delay == latest && nnl_layout_output_of(layout, state) == NNL_NONE) {
+            rig->sensors[state].delay == latest &&
+            nnl_layout_output_of(layout, state) == NNL_NONE) {
             *NNL_PUSH(arena, size_t, self->signals, self->n_signals) = state;
         }
     }
@@ -100,7 +102,7 @@ static bool suits_as_home(const nnl_rig *rig, nnl_outline *self, nnl_point point
         return false;
     }
     self->radius = nnl_matrix_radius(self->system.a, arena);
-    self->pace = nnl_pace_find(rig, &self->system, nnl_working_spans(rig, arena), NULL, arena);
+    self->pace = nnl_pace_find(rig, &self->system, nnl_working_spans(rig, arena), nullptr, arena);
     return !isnan(self->pace.time);
 }
 
@@ -132,10 +134,11 @@ nnl_status nnl_outline_find(const nnl_design *task, nnl_outline *self, nnl_error
     nnl_arena *arena = task->arena;
     const char *name = task->made->type->info.name;
     if (task->layout->n_states > NNL_MOST_DESIGN_STATES) {
-        return NNL_FAIL(err, task->node->at,
-                        "%s takes its defaults from plants of at most %d states; identify a smaller "
-                        "model, and use that",
-                        name, NNL_MOST_DESIGN_STATES);
+        return NNL_FAIL(
+            err, task->node->at,
+            "%s takes its defaults from plants of at most %d states; identify a smaller "
+            "model, and use that",
+            name, NNL_MOST_DESIGN_STATES);
     }
     *self = (nnl_outline){0};
     choose_states(rig, self, arena);

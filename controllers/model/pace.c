@@ -4,11 +4,13 @@
 
 enum { MOST_WEIGHTS = 60, LONGEST_RESPONSE = 50000 };
 
-#define FIRST_WEIGHT 1e-4  /* times the square of one sample's effect */
-#define WEIGHT_STRIDE 3.0
-#define PROBE 0.0537       /* z - 1, at which the inputs' gains are compared; on no round pole */
-#define LEAST_TIME 2.0     /* samples */
-#define OVERDRIVE 2.0      /* a full step may ask for so many times what the actuator has */
+static constexpr double FIRST_WEIGHT = 1e-4; /* times the square of one sample's effect */
+static constexpr double WEIGHT_STRIDE = 3.0;
+static constexpr double PROBE =
+    0.0537; /* z - 1, at which the inputs' gains are compared; on no round pole */
+static constexpr double LEAST_TIME = 2.0; /* samples */
+static constexpr double OVERDRIVE =
+    2.0; /* a full step may ask for so many times what the actuator has */
 
 /* The errors fade a little by themselves, so that the cost is finite where the inputs cannot hold
  * them all at 0. */
@@ -209,29 +211,4 @@ nnl_pace nnl_pace_find(const nnl_rig *rig, const nnl_linear *system, const doubl
         }
     }
     return self;
-}
-
-nnl_range nnl_working_range(const nnl_rig *rig, size_t output) {
-    const size_t signal = rig->plant->layout->outputs[output];
-    const nnl_reference_info *reference = &rig->references[output];
-    const nnl_sensor *sensor = &rig->sensors[signal];
-    const double gain = reference->model ? reference->model->filter.gain : 1;
-    const double ends[] = {gain * reference->range.low, gain * reference->range.high};
-    const double low = fmin(fmin(ends[0], ends[1]), rig->initial[signal]);
-    const double high = fmax(fmax(ends[0], ends[1]), rig->initial[signal]);
-    const double middle = (low + high) / 2;
-    const double allowed = rig->limits[signal].high - rig->limits[signal].low;
-    const double usual = fmin(allowed / 4, fabs(middle) > 1e-9 ? fabs(middle) / 10 : 1);
-    const double width = high - low > 1e-3 * usual ? high - low : usual;
-    const double half = nnl_max(width, 20 * nnl_sensor_deviation(sensor)) / 2;
-    return (nnl_range){middle - half, middle + half};
-}
-
-double *nnl_working_spans(const nnl_rig *rig, nnl_arena *arena) {
-    double *spans = NNL_NEW(arena, double, rig->plant->layout->n_outputs);
-    for (size_t o = 0; o < rig->plant->layout->n_outputs; o++) {
-        const nnl_range range = nnl_working_range(rig, o);
-        spans[o] = range.high - range.low;
-    }
-    return spans;
 }

@@ -9,8 +9,8 @@
 #include "controllers/controller.h"
 
 typedef struct {
-    size_t n_outputs;     /* the first rows of C */
-    const double *spans;  /* for each output */
+    size_t n_outputs;      /* the first rows of C */
+    const double *spans;   /* for each output */
     const double *reaches; /* for each input */
     double weight;
     double time;   /* the sum of |e| over a unit step: the mean lag, in samples */
@@ -29,14 +29,8 @@ double *nnl_input_reaches(const nnl_rig *rig, const nnl_linear *system, const do
                           const double *units, nnl_arena *arena);
 
 /* The briskest loop that the rig's actuators and sample time allow. One of the system's inputs is
- * `units` of the plant's, or 1 if that is NULL. The time is NaN if no loop is stable. */
+ * `units` of the plant's, or 1 if that is nullptr. The time is NaN if no loop is stable. */
 nnl_pace nnl_pace_find(const nnl_rig *rig, const nnl_linear *system, const double *spans,
                        const double *units, nnl_arena *arena);
-
-/* The range that the scenario moves an output over. It has a width even if the reference holds. */
-nnl_range nnl_working_range(const nnl_rig *rig, size_t output);
-
-/* Each output's width of that. */
-double *nnl_working_spans(const nnl_rig *rig, nnl_arena *arena);
 
 #endif

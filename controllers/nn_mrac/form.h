@@ -3,13 +3,14 @@
 #define NNL_CONTROLLERS_NN_MRAC_FORM_H
 
 #include "controllers/nn_mrac/plant.h"
-#include "controllers/step/mrac.h"
+#include "controllers/step/concurrent.h"
 
 typedef struct {
     const nnl_node *baseline, *network;
     nnl_vector feedback;
     double input_gain, rate, sigma, e_modification, projection, dead_zone;
     int hedging;
+    size_t history;
 } nnl_mrac_settings;
 
 enum { NNL_HEDGING_AUTO, NNL_HEDGING_ON, NNL_HEDGING_OFF };
@@ -33,6 +34,7 @@ typedef struct {
     double horizon;                      /* the feedback's time scale, in samples */
     bool is_plain;                       /* nothing is added to the textbook law */
     double plain_rate;                   /* the rate, if the update is not normalised; or 0 */
+    nnl_concurrent concurrent;           /* the inversion form sets how D is measured */
 } nnl_mrac_form;
 
 /* With `feedback`: inversion of y^(n) = b u + D, and Lyapunov's update. */
@@ -46,7 +48,7 @@ nnl_status nnl_mrac_state_form(const nnl_mrac_settings *given, const nnl_mrac_pl
 nnl_mrac_places nnl_mrac_places_for(const nnl_layout *layout, size_t n_states, size_t n_measured,
                                     size_t n_channels);
 
-/* `count` elements of v from `first` on, less `centre` unless that is NULL. */
+/* `count` elements of v from `first` on, less `centre` unless that is nullptr. */
 nnl_matrix nnl_mrac_pick(const nnl_mrac_form *form, size_t first, size_t count,
                          const double *centre, nnl_arena *arena);
 

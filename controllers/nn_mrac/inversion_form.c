@@ -46,7 +46,7 @@ static nnl_matrix output_chain(const nnl_mrac_form *form, const nnl_mrac_plant *
         }
     }
     nnl_matrix chain =
-        nnl_mrac_pick(form, nnl_mrac_place_of(form, layout->outputs[0]), 1, NULL, arena);
+        nnl_mrac_pick(form, nnl_mrac_place_of(form, layout->outputs[0]), 1, nullptr, arena);
     for (nnl_matrix row = plant->physical.c; chain.rows < plant->degree;) {
         row = TIMES(row, plant->physical.a);
         chain = ABOVE(chain, TIMES(row, x));
@@ -60,7 +60,7 @@ static nnl_matrix model_chain(nnl_mrac_form *form, const nnl_mrac_plant *plant, 
     const nnl_rig *rig = plant->task->rig;
     nnl_arena *arena = plant->task->arena;
     const nnl_reference_model *model = rig->references[0].model;
-    const nnl_matrix r = nnl_mrac_pick(form, form->at.setpoints, 1, NULL, arena);
+    const nnl_matrix r = nnl_mrac_pick(form, form->at.setpoints, 1, nullptr, arena);
     form->start = form->next = ZEROS(0, form->at.size);
     if (!model || model->filter.order == 0) {
         return ABOVE(SCALED(model ? model->filter.gain : 1, r), ZEROS(plant->degree, r.columns));
@@ -68,7 +68,7 @@ static nnl_matrix model_chain(nnl_mrac_form *form, const nnl_mrac_plant *plant, 
     const size_t order = model->filter.order;
     const nnl_linear system = nnl_linear_from_transfer(&model->transfer, arena);
     const nnl_linear sampled = nnl_linear_sampled(&system, rig->sample_time, arena);
-    const nnl_matrix xm = nnl_mrac_pick(form, NNL_MRAC_STATES, order, NULL, arena);
+    const nnl_matrix xm = nnl_mrac_pick(form, NNL_MRAC_STATES, order, nullptr, arena);
     const nnl_matrix rest = {order, 1, NNL_COPY(arena, double, model->filter.rest, order)};
     form->start = TIMES(rest, y);
     form->next = PLUS(TIMES(sampled.a, xm), TIMES(sampled.b, r));
@@ -169,14 +169,19 @@ nnl_status nnl_mrac_inversion_form(const nnl_mrac_settings *given, const nnl_mra
     nnl_matrix e = MINUS(ROWS(ym, 0, n), y);
     form->model = ROWS(ym, 0, 1);
     form->command = SCALED(1 / b, MINUS(PLUS(ROWS(ym, n, 1), TIMES(k, e)),
-                                        nnl_mrac_pick(form, form->at.network, 1, NULL, arena)));
+                                        nnl_mrac_pick(form, form->at.network, 1, nullptr, arena)));
     form->command.values[0] +=
         (form->is_plain ? task->rig->plant->operating_point : plant->centre).inputs[0];
+    form->concurrent = (nnl_concurrent){
+        .top = SCALED(1 / period, ROWS(y, n - 1, 1)).values,
+        .input_gain = b,
+        .bias = (form->is_plain ? task->rig->plant->operating_point : plant->centre).inputs[0],
+    };
     if (hedges) {
         const nnl_linear sampled = nnl_linear_sampled(&dynamics, period, arena);
-        const nnl_matrix hedge = nnl_mrac_pick(form, NNL_MRAC_STATES + order, n, NULL, arena);
+        const nnl_matrix hedge = nnl_mrac_pick(form, NNL_MRAC_STATES + order, n, nullptr, arena);
         const nnl_matrix withheld =
-            MINUS(form->command, nnl_mrac_pick(form, form->at.applied, 1, NULL, arena));
+            MINUS(form->command, nnl_mrac_pick(form, form->at.applied, 1, nullptr, arena));
         form->start = ABOVE(form->start, ZEROS(n, form->at.size));
         form->next =
             ABOVE(form->next, PLUS(TIMES(sampled.a, hedge), TIMES(sampled.b, SCALED(b, withheld))));

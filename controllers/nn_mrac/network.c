@@ -5,7 +5,7 @@
 #include "nn/kernel/padding.h"
 
 enum { MOST_UNITS = 100000, MOST_AXES = 4, N_TYPES = 2 };
-#define USUAL_E_MODIFICATION 0.002
+static constexpr double USUAL_E_MODIFICATION = 0.002;
 
 typedef struct {
     const char *type;
@@ -35,7 +35,7 @@ static const nnl_type_info *const types[N_TYPES] = {&rbf, &mlp};
 static const nnl_registry registry = {"network", types, N_TYPES, common};
 
 static const char *names_of(const nnl_mrac_feature *features, size_t count, nnl_arena *arena) {
-    const char *list = NULL;
+    const char *list = nullptr;
     for (size_t i = 0; i < count; i++) {
         list = nnl_join(arena, list, ", ", features[i].name);
     }
@@ -176,7 +176,7 @@ nnl_status nnl_mrac_network_design(const nnl_mrac_settings *given, const nnl_des
                                     (network->has_linear_part ? network->n_inputs + 1 : 0));
 
     *inputs = ZEROS(0, form->at.size);
-    const char *ranges = NULL;
+    const char *ranges = nullptr;
     for (size_t i = 0; i < network->n_inputs; i++) {
         const nnl_mrac_feature *feature = &features[i];
         *inputs = ABOVE(*inputs, SCALED(1 / feature->half_width, feature->value));

@@ -8,7 +8,7 @@
 #include "core/text.h"
 #include "nn/kernel/padding.h"
 
-static const char *const hedging_choices[] = {"auto", "true", "false", NULL};
+static const char *const hedging_choices[] = {"auto", "true", "false", nullptr};
 
 static const nnl_param params[] = {
     NNL_NODE(nnl_mrac_settings, baseline, 0,
@@ -17,19 +17,21 @@ static const nnl_param params[] = {
              "{type: rbf, grid, range, width} or {type: mlp, hidden, range}; default rbf"),
     NNL_VECTOR(nnl_mrac_settings, feedback, 0, NNL_POSITIVE,
                "Gains on the error and its derivatives, for the textbook inversion form"),
-    NNL_REAL(nnl_mrac_settings, input_gain, NNL_AUTO, NNL_ANY, NULL, "b in y^(n) = b u + ..."),
-    NNL_REAL(nnl_mrac_settings, rate, NNL_AUTO, NNL_NONNEGATIVE, NULL,
+    NNL_REAL(nnl_mrac_settings, input_gain, NNL_AUTO, NNL_ANY, nullptr, "b in y^(n) = b u + ..."),
+    NNL_REAL(nnl_mrac_settings, rate, NNL_AUTO, NNL_NONNEGATIVE, nullptr,
              "With feedback, the Lyapunov update's gain; otherwise 1 / the learning time"),
-    NNL_REAL(nnl_mrac_settings, sigma, NNL_AUTO, NNL_NONNEGATIVE, NULL,
+    NNL_REAL(nnl_mrac_settings, sigma, NNL_AUTO, NNL_NONNEGATIVE, nullptr,
              "The weights' leak per unit of time; times rate if feedback and rate are given"),
-    NNL_REAL(nnl_mrac_settings, e_modification, NNL_AUTO, NNL_NONNEGATIVE, NULL,
+    NNL_REAL(nnl_mrac_settings, e_modification, NNL_AUTO, NNL_NONNEGATIVE, nullptr,
              "The share of the weights that leaks while the network moves by its usual size"),
-    NNL_REAL(nnl_mrac_settings, projection, INFINITY, NNL_POSITIVE_OR_INFINITE, NULL,
+    NNL_REAL(nnl_mrac_settings, projection, INFINITY, NNL_POSITIVE_OR_INFINITE, nullptr,
              "The largest norm of the weights, as in the signal weight_norm"),
-    NNL_REAL(nnl_mrac_settings, dead_zone, 0, NNL_NONNEGATIVE, NULL,
+    NNL_REAL(nnl_mrac_settings, dead_zone, 0, NNL_NONNEGATIVE, nullptr,
              "Learning rests while the outputs are closer to the model than this"),
     NNL_CHOICE(nnl_mrac_settings, hedging, hedging_choices,
                "Hides the actuator's limits from learning; auto is true but for the plain law"),
+    NNL_WHOLE(nnl_mrac_settings, history, 0, 0, 1000,
+              "Measurements to keep for concurrent learning; needs feedback and an rbf network"),
     {0},
 };
 
@@ -97,7 +99,7 @@ static nnl_mrac_map pack(nnl_matrix matrix, nnl_arena *arena) {
 static void list_angles(const nnl_mrac_form *form, const nnl_mrac_plant *plant, nnl_mrac *law) {
     const nnl_layout *layout = plant->task->layout;
     nnl_arena *arena = plant->task->arena;
-    nnl_mrac_angle *angles = NULL;
+    nnl_mrac_angle *angles = nullptr;
     for (size_t place = form->at.measured; place < form->at.setpoints; place++) {
         const size_t signal = form->signals[place - form->at.measured];
         const size_t output = nnl_layout_output_of(layout, signal);
@@ -111,7 +113,7 @@ static void list_angles(const nnl_mrac_form *form, const nnl_mrac_plant *plant, 
                 (nnl_mrac_angle){place, centre, centre};
             continue;
         }
-        const double *itself = nnl_mrac_pick(form, place, 1, NULL, arena).values;
+        const double *itself = nnl_mrac_pick(form, place, 1, nullptr, arena).values;
         const double *model = nnl_row(form->model, output);
         *NNL_PUSH(arena, nnl_mrac_angle, angles, law->n_angles) =
             (nnl_mrac_angle){place, centre, model};
@@ -131,7 +133,27 @@ static void name_signals(const nnl_design *task) {
         nnl_design_signal(task, nnl_design_name_for(task, "model_error", i),
                           nnl_layout_output(layout, i)->unit);
     }
-    nnl_design_signal(task, "weight_norm", NULL);
+    nnl_design_signal(task, "weight_norm", nullptr);
+}
+
+static nnl_status add_history(const nnl_mrac_settings *given, const nnl_design *task,
+                              const nnl_mrac_form *form, nnl_error *err) {
+    nnl_concurrent law = form->concurrent;
+    law.mrac = task->made->constants;
+    if (!law.top || law.mrac->network.has_hidden_layer) {
+        return NNL_FAIL(err, nnl_node_where(task->node, "history"),
+                        "concurrent learning is for the inversion form with an rbf network; give "
+                        "feedback, as in [4, 4]");
+    }
+    law.window = (size_t)nnl_clamp(form->horizon / 3, 1, 1e4);
+    law.capacity = given->history;
+    law.state_at = nnl_design_reserve(
+        task, sizeof(nnl_concurrent_state) +
+                  (law.capacity + 1) * (law.mrac->network.n_weights + 1) * sizeof(nnl_real));
+    task->made->law = &nnl_concurrent_law;
+    task->made->constants = NNL_COPY(task->arena, nnl_concurrent, &law, 1);
+    nnl_design_signal(task, "stored", nullptr);
+    return NNL_OK;
 }
 
 static nnl_status finish(const nnl_mrac_settings *given, const nnl_mrac_plant *plant,
@@ -152,8 +174,8 @@ static nnl_status finish(const nnl_mrac_settings *given, const nnl_mrac_plant *p
     nnl_matrix terms = ABOVE(ABOVE(direct, form->steps), inputs);
     for (size_t i = 0; i < layout->n_outputs; i++) {
         const size_t place = nnl_mrac_place_of(form, layout->outputs[i]);
-        terms = ABOVE(terms,
-                      MINUS(ROWS(form->model, i, 1), nnl_mrac_pick(form, place, 1, NULL, arena)));
+        terms = ABOVE(
+            terms, MINUS(ROWS(form->model, i, 1), nnl_mrac_pick(form, place, 1, nullptr, arena)));
     }
     law->terms = pack(terms, arena);
     law->start = pack(form->start, arena);
@@ -181,7 +203,7 @@ static nnl_status finish(const nnl_mrac_settings *given, const nnl_mrac_plant *p
     made->has_feedforward = true;
     made->learns = given->rate != 0;
     name_signals(task);
-    return NNL_OK;
+    return given->history > 0 ? add_history(given, task, form, err) : NNL_OK;
 }
 
 static nnl_status design(const void *config, const nnl_design *task, nnl_error *err) {
@@ -193,7 +215,7 @@ static nnl_status design(const void *config, const nnl_design *task, nnl_error *
     if (given->baseline) {
         NNL_TRY(design_baseline(given->baseline, task, &baseline_gain, err));
     }
-    NNL_TRY(nnl_mrac_plant_read(task, given->baseline != NULL, given->input_gain, &plant, err));
+    NNL_TRY(nnl_mrac_plant_read(task, given->baseline != nullptr, given->input_gain, &plant, err));
     NNL_TRY(given->feedback.count > 0
                 ? nnl_mrac_inversion_form(given, &plant, &form, err)
                 : nnl_mrac_state_form(given, &plant, baseline_gain, &form, err));

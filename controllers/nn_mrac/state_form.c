@@ -12,8 +12,8 @@
 #include "controllers/nn_mrac/target.h"
 #include "core/text.h"
 
-#define LADDER 1.3          /* between the horizons that are tried */
-#define MOST_ACTIVITY 0.008 /* of the input's usual move */
+static constexpr double LADDER = 1.3;          /* between the horizons that are tried */
+static constexpr double MOST_ACTIVITY = 0.008; /* of the input's usual move */
 
 typedef struct {
     const nnl_mrac_settings *given;
@@ -71,8 +71,8 @@ static void write_feedback(const candidate *self, nnl_matrix lead, nnl_mrac_form
     const size_t n = system->a.rows;
     const size_t m = system->b.columns;
     const size_t n_channels = observer->push.columns;
-    const nnl_matrix xm = nnl_mrac_pick(form, NNL_MRAC_STATES, n, NULL, arena);
-    const nnl_matrix network = nnl_mrac_pick(form, form->at.network, n_channels, NULL, arena);
+    const nnl_matrix xm = nnl_mrac_pick(form, NNL_MRAC_STATES, n, nullptr, arena);
+    const nnl_matrix network = nnl_mrac_pick(form, form->at.network, n_channels, nullptr, arena);
     nnl_matrix measured = ZEROS(0, form->at.size);
     for (size_t i = 0; i < observer->n_signals; i++) {
         measured = ABOVE(measured, SCALED(1 / observer->units[i],
@@ -128,7 +128,7 @@ static void choose_features(const nnl_mrac_plant *plant, const nnl_mrac_target *
             (plant->middle[i] - plant->centre.signals[layout->outputs[i]]) / plant->y_unit[i];
     }
     const double *x_middle = TIMES(target->x_rest, middle).values;
-    const nnl_matrix xt = nnl_mrac_pick(form, NNL_MRAC_STATES + n, n, NULL, arena);
+    const nnl_matrix xt = nnl_mrac_pick(form, NNL_MRAC_STATES + n, n, nullptr, arena);
     bool lacks_states = false;
     for (size_t i = 0; i < layout->n_states; i++) {
         if (!nnl_mrac_is_measured(task, i)) {
@@ -186,7 +186,7 @@ static nnl_mrac_form whole_form(const candidate *self, const nnl_mrac_target *ta
         const double gain = model && !self->has_baseline ? model->filter.gain : 1;
         nnl_matrix_place(r, i, 0, SCALED(gain / plant->y_unit[i], ROWS(r, i, 1)));
     }
-    const nnl_matrix xt = nnl_mrac_pick(&form, NNL_MRAC_STATES + n, target->a.rows, NULL, arena);
+    const nnl_matrix xt = nnl_mrac_pick(&form, NNL_MRAC_STATES + n, target->a.rows, nullptr, arena);
     const nnl_matrix ut =
         MINUS(TIMES(target->u_rest, r), TIMES(target->gain, MINUS(xt, TIMES(target->x_rest, r))));
     write_feedback(self, PLUS(ut, TIMES(self->gain, ROWS(xt, 0, n))), &form);

@@ -3,7 +3,7 @@
 #include "controllers/nn_mrac/algebra.h"
 
 /* More than this shows that the loop is too quick for a zero on the right. */
-#define MOST_UNDERSHOOT 0.04
+static constexpr double MOST_UNDERSHOOT = 0.04;
 
 static nnl_matrix gain_for(const nnl_mrac_plant *plant, nnl_matrix a, nnl_matrix b,
                            nnl_matrix error, double horizon) {

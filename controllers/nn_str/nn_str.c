@@ -1,13 +1,21 @@
-/* An indirect self-tuning regulator: see controllers/step/nn_str.h for the law. */
+/* Self-tuning regulators: see controllers/step/nn_str.h for the indirect law, and inverse.h for the
+ * direct one. */
+#include "controllers/inverse/inverse.h"
 #include "controllers/nn_str/rehearsal.h"
 #include "core/text.h"
 
 typedef struct {
     size_t na, nb, nk;
     double response;
+    int form;
 } settings;
 
+enum { INDIRECT, DIRECT };
+static const char *const forms[] = {"indirect", "direct", nullptr};
+
 static const nnl_param params[] = {
+    NNL_CHOICE(settings, form, forms,
+               "indirect learns the plant and plans through it; direct learns its inverse"),
     NNL_WHOLE(settings, na, NNL_AUTO, 1, NNL_STR_MOST_NA,
               "Past outputs in the model, y(k-1) to y(k-na); default: from the nominal plant"),
     NNL_WHOLE(settings, nb, NNL_AUTO, 1, NNL_STR_MOST_NB,
@@ -60,6 +68,18 @@ static void declare_learning(const nnl_design *task, const nnl_str *law) {
     nnl_design_scales(task, "input_mix", net->mix, net->n_outputs * net->n_taps);
 }
 
+static nnl_status design_direct(const settings *given, const nnl_design *task, double response,
+                                nnl_error *err) {
+    if (given->na || given->nb || given->nk) {
+        return NNL_FAIL(err, nnl_node_where(task->node, "form"),
+                        "the direct form finds its own orders; leave out na, nb and nk");
+    }
+    nnl_inverse_design inverse;
+    NNL_TRY(nnl_inverse_begin(task, response, &inverse, err));
+    nnl_inverse_finish(&inverse);
+    return NNL_OK;
+}
+
 static nnl_status design(const void *config, const nnl_design *task, nnl_error *err) {
     const settings *given = config;
     const nnl_layout *layout = task->layout;
@@ -70,6 +90,9 @@ static nnl_status design(const void *config, const nnl_design *task, nnl_error *
     if (response < 1e-3 || response > 1e4) {
         return NNL_FAIL(err, nnl_node_where(task->node, "response"),
                         "response must be from 0.001 to 10000 times sample_time");
+    }
+    if (given->form == DIRECT) {
+        return design_direct(given, task, response, err);
     }
     nnl_str_survey survey;
     nnl_str_tuning tuning;
@@ -91,7 +114,7 @@ static nnl_status design(const void *config, const nnl_design *task, nnl_error *
     for (size_t i = 0; i < layout->n_outputs; i++) {
         nnl_design_signal(task, nnl_design_name_for(task, "prediction_error", i),
                           nnl_layout_output(layout, i)->unit);
-        nnl_design_signal(task, nnl_design_name_for(task, "gain_ratio", i), NULL);
+        nnl_design_signal(task, nnl_design_name_for(task, "gain_ratio", i), nullptr);
     }
     nnl_controller *made = task->made;
     made->law = &nnl_str_law;
@@ -103,7 +126,7 @@ static nnl_status design(const void *config, const nnl_design *task, nnl_error *
 
 const nnl_controller_type nnl_controller_nn_str = {
     .info = {"nn_str",
-             "Self-tuning regulator: identifies an RBF network on line and controls through it",
+             "Self-tuning regulator: learns the plant, or its inverse, on line with an RBF network",
              params, sizeof(settings)},
     .design = design,
 };

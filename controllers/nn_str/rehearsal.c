@@ -3,12 +3,14 @@
 #include "controllers/step/guard.h"
 #include <string.h>
 
-#define ACTIVITY_WEIGHT                                                                       \
-    0.1                  /* of a move of one input scale, beside an error of one output scale \
-                          */
-#define MODEL_WEIGHT 3.0 /* of errors from a reference model, which asks to be followed closely */
-#define LOST 30.0        /* output scales */
-#define WORTHWHILE 0.98  /* a choice leaves its default only to lower the cost by this factor */
+#define ACTIVITY_WEIGHT                                                      \
+    0.1 /* of a move of one input scale, beside an error of one output scale \
+         */
+static constexpr double MODEL_WEIGHT =
+    3.0; /* of errors from a reference model, which asks to be followed closely */
+static constexpr double LOST = 30.0; /* output scales */
+static constexpr double WORTHWHILE =
+    0.98; /* a choice leaves its default only to lower the cost by this factor */
 
 enum { MOST = NNL_STR_MOST_SIGNALS, LONGEST_HOLD = 4000, PLAIN_STAGES = 3, PASSES = 2 };
 
@@ -192,7 +194,8 @@ static theatre set_stage(const nnl_design *task, const nnl_str_survey *survey) {
     const nnl_layout *layout = task->layout;
     const double time = fmax(survey->plant_time, 1.5 * survey->model_time);
     const double hold = 6 * time + 4 * (double)survey->model.orders.nk;
-    theatre self = {task, survey, (size_t)nnl_clamp(hold, 40, LONGEST_HOLD), NULL, NULL, NULL};
+    theatre self = {task,    survey,  (size_t)nnl_clamp(hold, 40, LONGEST_HOLD),
+                    nullptr, nullptr, nullptr};
     const size_t rows = self.hold * NNL_COUNT(stages) + 1;
     self.inputs = NNL_NEW(task->arena, double, rows * layout->n_inputs);
     self.seen = NNL_NEW(task->arena, double, rows * layout->n_outputs);

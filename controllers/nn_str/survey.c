@@ -300,7 +300,7 @@ static nnl_status check_sizes(const nnl_design *task, double **delays, nnl_error
 nnl_status nnl_str_survey_plant(const nnl_design *task, nnl_arx_orders given,
                                 nnl_str_survey *survey, nnl_error *err) {
     const nnl_rig *rig = task->rig;
-    double *delays = NULL;
+    double *delays = nullptr;
     local_model found[MOST_TRIED];
     NNL_TRY(check_sizes(task, &delays, err));
     const size_t count = linearise_widely(task, delays, found);

@@ -4,7 +4,7 @@
 
 enum { SHORTEST_LEG = 40, LONGEST_LEG = 20000, SLOPES_IN_A_STEP = 16 };
 
-#define LOST 1e6 /* the cost of each sample that a lost run misses */
+static constexpr double LOST = 1e6; /* the cost of each sample that a lost run misses */
 
 /* The sum of the slopes met on the way, and the outputs where the last were taken. */
 typedef struct {
@@ -70,16 +70,6 @@ static void take_slopes(const nnl_course *self, slope_survey *survey) {
                               nnl_matrix_sum(sum->d, 1, here.d, brief->arena), here.discrete};
 }
 
-static bool is_within_limits(const nnl_rehearsal *stage) {
-    const nnl_range *limits = stage->rig->limits;
-    for (size_t i = 0; i < stage->rig->plant->layout->n_signals; i++) {
-        if (stage->signals[i] < limits[i].low || stage->signals[i] > limits[i].high) {
-            return false;
-        }
-    }
-    return true;
-}
-
 /* False if the run is lost. */
 static bool run_leg(nnl_course *self, size_t length, slope_survey *survey, leg_score *score) {
     const nnl_tuning_brief *brief = self->brief;
@@ -87,7 +77,8 @@ static bool run_leg(nnl_course *self, size_t length, slope_survey *survey, leg_s
     const size_t late = length / 4;
     *score = (leg_score){0};
     for (size_t k = 0; k < length; k++) {
-        if (!nnl_actor_play(self->actor, self->references) || !is_within_limits(stage)) {
+        if (!nnl_actor_play(self->actor, self->references) ||
+            !nnl_rehearsal_is_within_limits(stage)) {
             return false;
         }
         double error = 0;
@@ -170,7 +161,7 @@ static nnl_course_score run(nnl_course *self, const nnl_pid_loop *loops, slope_s
             const double size = set_leg(self, kind, i);
             leg_score leg;
             if (!run_leg(self, kind == APPROACH ? self->approach : self->hold,
-                         kind == STEP || kind == RETURN ? survey : NULL, &leg)) {
+                         kind == STEP || kind == RETURN ? survey : nullptr, &leg)) {
                 const double missed = (double)(nnl_course_length(self) - stage->k + 1);
                 score.is_lost = kind != DOUBLED;
                 score.doubled_unrest = INFINITY;
@@ -184,31 +175,16 @@ static nnl_course_score run(nnl_course *self, const nnl_pid_loop *loops, slope_s
 }
 
 nnl_course_score nnl_course_run(nnl_course *self, const nnl_pid_loop *loops) {
-    return run(self, loops, NULL);
+    return run(self, loops, nullptr);
 }
 
 size_t nnl_course_length(const nnl_course *self) {
     return self->approach + (self->pid.n_loops + N_KINDS - 2) * self->hold;
 }
 
-/* Samples until the slowest reference model stays within 1% of a step. */
-static double model_time(const nnl_tuning_brief *brief) {
-    size_t longest = 0;
-    for (size_t i = 0; i < brief->n_loops; i++) {
-        const nnl_reference_model *model = brief->rig->references[brief->loops[i].output].model;
-        double state[NNL_FILTER_MOST_ORDER] = {0};
-        for (size_t k = 0; model && k < LONGEST_LEG && k < 100 + 3 * longest; k++) {
-            const double output = nnl_filter_output(&model->filter, state, 1);
-            longest = fabs(output / model->filter.gain - 1) > 0.01 && k > longest ? k : longest;
-            nnl_filter_advance(&model->filter, state, 1);
-        }
-    }
-    return (double)longest;
-}
-
 bool nnl_course_pace(nnl_course *self, const nnl_pid_loop *loops, double lag) {
     const nnl_rig *rig = self->brief->rig;
-    const double least = fmax(SHORTEST_LEG, 1.5 * model_time(self->brief));
+    const double least = fmax(SHORTEST_LEG, 1.5 * nnl_model_settling(rig));
     /* A loop that never settles would otherwise ask for ever longer legs. */
     const double most = fmax(fmax(least, NNL_TUNING_HOLD * lag), rig->duration / rig->sample_time);
     nnl_course_score score = {.lag = lag, .approach_lag = lag};

@@ -2,7 +2,7 @@
 
 #include <gsl/gsl_linalg.h>
 
-#define GRID_STEP 0.12 /* of the distance to the nearest pole */
+static constexpr double GRID_STEP = 0.12; /* of the distance to the nearest pole */
 
 /* Solves (z I - A) x = b. */
 typedef struct {

@@ -3,8 +3,9 @@
 #include "controllers/rehearsal.h"
 #include "core/system/equilibrium.h"
 
-#define LOAD_SHARE 0.2    /* of U */
-#define RANGE_SHARE 0.025 /* of the actuator's range, below which U does not fall */
+static constexpr double LOAD_SHARE = 0.2; /* of U */
+static constexpr double RANGE_SHARE =
+    0.025; /* of the actuator's range, below which U does not fall */
 
 static size_t signal_of(const nnl_tuning_brief *brief, size_t loop) {
     return brief->rig->plant->layout->outputs[brief->loops[loop].output];

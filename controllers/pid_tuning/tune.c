@@ -9,9 +9,11 @@
 #include "core/text.h"
 #include <string.h>
 
-#define UNSTABLE 1e3      /* the cost of each unstable pole, beside the logarithm of the rest */
-#define CHANGED_ROOM 0.1  /* the distance from -1 to keep at twice and at half the gain */
-#define SAMPLE_BUDGET 2e5 /* of the rehearsals, for each loop */
+static constexpr double UNSTABLE =
+    1e3; /* the cost of each unstable pole, beside the logarithm of the rest */
+static constexpr double CHANGED_ROOM =
+    0.1; /* the distance from -1 to keep at twice and at half the gain */
+static constexpr double SAMPLE_BUDGET = 2e5; /* of the rehearsals, for each loop */
 
 typedef struct {
     nnl_tuning_brief brief;
@@ -78,7 +80,8 @@ static void refine(tuner *self, size_t trials) {
     }
 }
 
-/* False if no gains were found that hold every model. */
+/* False if no gains were found that hold every model. Gains too weak to follow a step within the
+ * longest time of interest hold nothing, although a chain of integrators would pass for stable. */
 static bool tune_on_models(tuner *self) {
     nnl_gain_search *search = &self->search;
     const size_t p = self->brief.n_loops;
@@ -94,7 +97,9 @@ static bool tune_on_models(tuner *self) {
         nnl_gain_search_scan(search, self->models.responses, i);
     }
     refine(self, 160);
-    return search->least < UNSTABLE;
+    return search->least < UNSTABLE &&
+           exp(mean_log_cost(self, search->loops)) * self->models.responses->slowest <
+               3 * (double)p;
 }
 
 static bool pace(tuner *self) {
@@ -194,7 +199,7 @@ static nnl_status tune(void *context, nnl_arena *arena, nnl_error *err) {
     tuner self = {
         .brief = {task->rig, p, asked->loops, NNL_NEW(arena, nnl_tuning_scales, p), arena},
         .options = asked->options,
-        .search = {&self.brief, NULL, &self, asked->options.keeps_filters, asked->loops, 0},
+        .search = {&self.brief, nullptr, &self, asked->options.keeps_filters, asked->loops, 0},
     };
     self.models = nnl_tuning_survey(&self.brief);
     if (self.models.count == 0) {

@@ -137,7 +137,7 @@ static void descend(const nnl_nn_pid_channel *self, const nnl_real *found, nnl_r
     take_steps(self, steps);
 }
 
-static void end_stride(const nnl_nn_pid_channel *self) {
+static void end_stride(const nnl_nn_pid_channel *self, bool frozen) {
     const nnl_nn_pid_loop *scales = self->scales;
     nnl_nn_pid_state *state = self->state;
     const nnl_stride *sums = &state->stride;
@@ -152,15 +152,20 @@ static void end_stride(const nnl_nn_pid_channel *self) {
     state->forced_height *= 1 - pace / 5000;
 
     const nnl_real y = sums->first_y / scales->y_span;
-    if (is_excited(self)) {
+    if (is_excited(self) && !frozen) {
         nnl_arx_learn(&scales->model, &state->model, y);
     }
     nnl_arx_push(&state->model.past, y, sums->smooth_u / (count * scales->u_span));
     nnl_nn_pid_advance_sensitivities(self);
+    const nnl_real u_move = u - state->last_u;
+    state->last_u = u;
+    if (frozen) {
+        return;
+    }
     nnl_real steps[NNL_PID_TERMS] = {0};
     const bool learns = fabs(error) > scales->noise / sqrt(count);
     if (learns) {
-        nnl_nn_pid_find_steps(self, error, u - state->last_u, steps);
+        nnl_nn_pid_find_steps(self, error, u_move, steps);
     }
     if (self->law->has_tuner) {
         if (learns && nnl_all_finite(NNL_PID_TERMS, steps)) {
@@ -174,7 +179,6 @@ static void end_stride(const nnl_nn_pid_channel *self) {
         descend(self, steps, pace);
         set_gains(self);
     }
-    state->last_u = u;
 }
 
 static void smooth(const nnl_nn_pid_channel *self, size_t which, nnl_real value) {
@@ -183,8 +187,9 @@ static void smooth(const nnl_nn_pid_channel *self, size_t which, nnl_real value)
     stages[1] += self->scales->smoothing * (stages[0] - stages[1]);
 }
 
-static void learn(const nnl_nn_pid_channel *self, nnl_real setpoint, nnl_real applied,
+static void learn(const nnl_nn_pid_channel *self, const nnl_sample *in, nnl_real applied,
                   nnl_real integrated) {
+    const nnl_real setpoint = in->setpoint[self->pid->output];
     const nnl_nn_pid_loop *scales = self->scales;
     nnl_nn_pid_state *state = self->state;
     nnl_stride *sums = &state->stride;
@@ -207,19 +212,42 @@ static void learn(const nnl_nn_pid_channel *self, nnl_real setpoint, nnl_real ap
     const nnl_ringing_verdict verdict = nnl_ringing_watch(
         &state->ringing, state->pid.error, move,
         nnl_max(2.5 * scales->noise, 0.04 * state->error_scale), &scales->ringing);
-    if (verdict != NNL_CALM) {
+    if (verdict != NNL_CALM && !in->frozen) {
         answer_ringing(self, verdict);
     } else if (state->ringing.run == 0) {
         state->alarms = 0;
         state->cuts_in_run = 0;
     }
     if (sums->count == scales->stride) {
-        end_stride(self);
+        end_stride(self, in->frozen);
         *sums = (nnl_stride){0};
     }
+    for (size_t i = 0; i < NNL_PID_TERMS; i++) {
+        nnl_raise(in, fabs(state->exponents[i]) >= MOST_EXPONENT ? NNL_AT_BOUND : 0);
+    }
+    nnl_raise(in, applied != state->pid.wanted ? NNL_PAUSED : 0);
     const nnl_real faded = state->carry / scales->response;
     state->pid.integral -= faded;
     state->carry -= faded;
+}
+
+/* As if the loop had rested where its PID now stands, under input u. */
+static void forget_past(const nnl_nn_pid_channel *self, nnl_real u) {
+    const nnl_nn_pid_loop *scales = self->scales;
+    nnl_nn_pid_state *state = self->state;
+    state->setpoint = state->pid.last_y;
+    state->y = nnl_difference(state->pid.last_y, scales->y_centre, self->pid->is_angle);
+    state->last_u = u;
+    state->carry = state->setpoint_lead = state->excitation = 0;
+    state->stride = (nnl_stride){0};
+    for (size_t i = 0; i < 2; i++) {
+        state->smooth[0][i] = state->y;
+        state->smooth[1][i] = u - state->u_centre;
+    }
+    for (size_t i = 0; i < NNL_ARX_MOST_DELAY + NNL_ARX_TAPS; i++) {
+        nnl_arx_push(&state->model.past, state->y / scales->y_span,
+                     (u - state->u_centre) / scales->u_span);
+    }
 }
 
 static void start(const nnl_nn_pid_channel *self, const nnl_sample *in, const nnl_real *u,
@@ -228,10 +256,8 @@ static void start(const nnl_nn_pid_channel *self, const nnl_sample *in, const nn
     nnl_nn_pid_state *state = self->state;
     nnl_pid_start(self->pid, &state->pid, in, u);
     set_gains(self);
-    state->setpoint = state->pid.last_y;
-    state->y = nnl_difference(state->pid.last_y, scales->y_centre, self->pid->is_angle);
-    state->smooth[0][0] = state->smooth[0][1] = state->y;
-    state->u_centre = state->last_u = u[self->pid->input];
+    state->u_centre = u[self->pid->input];
+    forget_past(self, state->u_centre);
     state->error_scale = scales->least_scale;
     nnl_arx_start(&scales->model, &state->model, state->y / scales->y_span, 0);
     for (size_t i = 0; i < NNL_MARGIN_FREQUENCIES; i++) {
@@ -249,6 +275,25 @@ static void reset(const void *constants, void *memory, const nnl_sample *in, con
     for (size_t i = 0; i < law->pid.n_loops; i++) {
         const nnl_nn_pid_channel self = channel_of(law, memory, i);
         start(&self, in, u, rng);
+    }
+}
+
+static void resume(const void *constants, void *memory, const nnl_sample *in, const nnl_real *u) {
+    const nnl_nn_pid *law = constants;
+    for (size_t i = 0; i < law->pid.n_loops; i++) {
+        const nnl_nn_pid_channel self = channel_of(law, memory, i);
+        self.state->pid.integral -= self.state->carry;
+        nnl_pid_resume(self.pid, &self.state->gains, &self.state->pid, in, u);
+        forget_past(&self, u[self.pid->input]);
+    }
+}
+
+static void restore(const void *constants, void *memory) {
+    const nnl_nn_pid *law = constants;
+    for (size_t i = 0; i < law->pid.n_loops; i++) {
+        const nnl_nn_pid_channel self = channel_of(law, memory, i);
+        nnl_arx_scale_gain(&self.scales->model, &self.state->model, 1);
+        set_gains(&self);
     }
 }
 
@@ -273,8 +318,7 @@ static void update(const void *constants, void *memory, const nnl_sample *in,
         const nnl_real before = pid->integral;
         nnl_pid_integrate(self.pid, &self.state->gains, pid, applied[self.pid->input]);
         if (law->rate > 0) {
-            learn(&self, in->setpoint[self.pid->output], applied[self.pid->input],
-                  pid->integral - before);
+            learn(&self, in, applied[self.pid->input], pid->integral - before);
         }
     }
 }
@@ -289,4 +333,9 @@ static void report(const void *constants, const void *memory, nnl_real *signals)
     }
 }
 
-const nnl_law nnl_nn_pid_law = {.reset = reset, .step = step, .update = update, .report = report};
+const nnl_law nnl_nn_pid_law = {.reset = reset,
+                                .resume = resume,
+                                .step = step,
+                                .update = update,
+                                .restore = restore,
+                                .report = report};

@@ -6,9 +6,9 @@
 #define NNL_CONTROLLERS_STEP_NN_PID_H
 
 #include "controllers/step/nn_pid_margin.h"
-#include "controllers/step/nn_pid_ringing.h"
 #include "controllers/step/nn_pid_tuner.h"
 #include "controllers/step/pid.h"
+#include "controllers/step/ringing.h"
 
 #define NNL_NN_PID_CUT 0.7 /* what ringing multiplies the gains by */
 

@@ -25,7 +25,7 @@ static lesson lesson_of(const nnl_textbook_pid *self, const nnl_pid_loop *loop,
     const nnl_real setpoint = in->setpoint[loop->output];
     const nnl_real y = in->measured[loop->slot];
     return (lesson){
-        .rate = self->rate,
+        .rate = in->frozen ? 0 : self->rate,
         .setpoint = setpoint,
         .y = y,
         .error = nnl_difference(setpoint, y, loop->is_angle),
@@ -40,7 +40,7 @@ static void climb(nnl_textbook_state *state, size_t n, nnl_real rate, nnl_real m
                   const nnl_real *gradient) {
     for (size_t j = 0; j < n; j++) {
         const nnl_real move = rate * gradient[j] + momentum * state->moves[j];
-        if (isfinite(state->weights[j] + move)) {
+        if (rate != 0 && isfinite(state->weights[j] + move)) {
             state->moves[j] = move;
             state->weights[j] += move;
         }
@@ -103,11 +103,28 @@ static void identify(const lesson *now, nnl_textbook_state *state) {
         miss -= unit[HEIGHT] * slopes[HEIGHT];
         slope -= slopes[CENTRE];
     }
-    climb(state, sizeof gradient / sizeof *gradient, NETWORK_RATE * miss, MOMENTUM, gradient);
+    climb(state, sizeof gradient / sizeof *gradient, now->rate > 0 ? NETWORK_RATE * miss : 0,
+          MOMENTUM, gradient);
     for (size_t i = 0; i < 3; i++) {
         const nnl_real gain =
             state->gains[i] + now->rate * 0.2 * now->error * slope * state->last_x[i];
         state->gains[i] = isfinite(gain) ? nnl_max(0, gain) : state->gains[i];
+    }
+}
+
+static void take_over(const lesson *now, nnl_textbook_state *state, nnl_real u) {
+    state->y[0] = state->y[1] = now->y;
+    state->u[0] = state->u[1] = now->sign * u;
+}
+
+static void resume(const void *constants, void *memory, const nnl_sample *in, const nnl_real *u) {
+    const nnl_textbook_pid *self = constants;
+    for (size_t i = 0; i < self->pid.n_loops; i++) {
+        nnl_textbook_state *state = (nnl_textbook_state *)memory + i;
+        const lesson now = lesson_of(self, &self->pid.loops[i], in);
+        take_over(&now, state, u[self->pid.loops[i].input]);
+        state->x[0] = 0;
+        state->x[1] = now.error;
     }
 }
 
@@ -118,8 +135,7 @@ static void reset(const void *constants, void *memory, const nnl_sample *in, con
     for (size_t i = 0; i < self->pid.n_loops; i++) {
         nnl_textbook_state *state = (nnl_textbook_state *)memory + i;
         const lesson now = lesson_of(self, &self->pid.loops[i], in);
-        state->y[0] = state->y[1] = now.y;
-        state->u[0] = state->u[1] = now.sign * u[self->pid.loops[i].input];
+        take_over(&now, state, u[self->pid.loops[i].input]);
         for (size_t j = 0; j < 3; j++) {
             state->gains[j] = state->weights[j] = now.start[j];
         }
@@ -179,4 +195,4 @@ static void report(const void *constants, const void *memory, nnl_real *signals)
 }
 
 const nnl_law nnl_textbook_pid_law = {
-    .reset = reset, .step = step, .update = update, .report = report};
+    .reset = reset, .resume = resume, .step = step, .update = update, .report = report};

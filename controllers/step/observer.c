@@ -129,4 +129,9 @@ static void report(const void *constants, const void *memory, nnl_real *signals)
     nnl_put(signals + self->n_signals, nnl_reals_in(memory, self->memory_at), self->n_shown);
 }
 
-const nnl_law nnl_observed_law = {.reset = reset, .resume = resume, .step = step, .update = update, .restore = restore, .report = report};
+const nnl_law nnl_observed_law = {.reset = reset,
+                                  .resume = resume,
+                                  .step = step,
+                                  .update = update,
+                                  .restore = restore,
+                                  .report = report};

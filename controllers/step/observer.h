@@ -18,12 +18,12 @@ typedef struct {
     const size_t *sources;
 
     size_t n_states, n_inputs, n_measured, n_estimates;
-    size_t n_shown; /* the first estimates are signals of its own */
-    const nnl_real *advance; /* [A B] */
-    const nnl_real *outputs; /* [C D], and below it [E F] */
+    size_t n_shown;                    /* the first estimates are signals of its own */
+    const nnl_real *advance;           /* [A B] */
+    const nnl_real *outputs;           /* [C D], and below it [E F] */
     const nnl_real *gain, *first_gain; /* L, and the same for the first sample */
-    const nnl_real *centres; /* of the measurements, the estimates and the inputs */
-    const size_t *delays;    /* of each input, in samples */
+    const nnl_real *centres;           /* of the measurements, the estimates and the inputs */
+    const size_t *delays;              /* of each input, in samples */
     size_t longest_delay;
     size_t memory_at; /* in bytes */
 } nnl_observer_law;

@@ -11,7 +11,7 @@ typedef struct {
     const void *constants;
     size_t n_measured, n_signals;
     bool takes_reference; /* as its set point, where the holder has the reference model's output */
-    const size_t *slots; /* of its measurements among the holder's */
+    const size_t *slots;  /* of its measurements among the holder's */
     /* In bytes from the start of the holder's memory: room for its measurements, and its own. */
     size_t measured_at, memory_at;
 } nnl_part;
@@ -32,11 +32,5 @@ void nnl_part_restore(const nnl_part *self, void *memory);
 /* Before the step of a part that has missed samples: it carries on from input `u` without a bump,
  * and keeps what it has learned. */
 void nnl_part_resume(const nnl_part *self, void *memory, const nnl_sample *in, const nnl_real *u);
-
-/* What to tell a part that commanded `own`, when its holder added something, commanded `wanted`
- * and got `applied`: only what the limits cut off. It is exactly `own` where they cut nothing. */
-static inline nnl_real nnl_part_share(nnl_real own, nnl_real wanted, nnl_real applied) {
-    return own + (applied - wanted);
-}
 
 #endif

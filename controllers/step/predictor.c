@@ -82,21 +82,13 @@ void nnl_predictor_reset(const nnl_predictor *self, nnl_real *memory, const nnl_
     settle(self, memory);
 }
 
-static bool any_outside(size_t count, const nnl_channel *channels, const nnl_real *values) {
-    bool is_outside = false;
-    for (size_t i = 0; i < count; i++) {
-        is_outside |= values[i] < channels[i].low || values[i] > channels[i].high;
-    }
-    return is_outside;
-}
-
 void nnl_predictor_correct(const nnl_predictor *self, nnl_real *memory, const nnl_sample *in) {
     const places at = places_of(self);
     const size_t n = nnl_predictor_order(self);
     const size_t n_measured = self->net.output.n_out;
     read_sample(self, in, memory + at.y);
-    if (any_outside(n_measured, self->measured, memory + at.y) ||
-        any_outside(self->n_inputs, self->inputs, memory + at.past)) {
+    if (nnl_channels_exceeded(n_measured, self->measured, memory + at.y) ||
+        nnl_channels_exceeded(self->n_inputs, self->inputs, memory + at.past)) {
         nnl_raise(in, NNL_EXTRAPOLATING);
     }
     for (size_t i = 0; i < n; i++) {
@@ -136,6 +128,19 @@ void nnl_predictor_advance(const nnl_predictor *self, nnl_real *memory, const nn
     }
     nnl_kalman_advance((nnl_kalman){&self->net, self->noise}, memory, memory + at.late,
                        memory + at.work);
+}
+
+void nnl_predictor_look_ahead(const nnl_predictor *self, nnl_real *memory, nnl_real *x) {
+    const places at = places_of(self);
+    const size_t m = self->n_inputs;
+    nnl_put(x, memory, nnl_predictor_order(self));
+    for (size_t j = 0; j < self->longest_delay; j++) {
+        for (size_t i = 0; i < m; i++) {
+            const size_t delay = self->inputs[i].delay;
+            memory[at.late + i] = memory[at.past + (j < delay ? delay - 1 - j : 0) * m + i];
+        }
+        nnl_state_space_advance(&self->net, x, memory + at.late, x, NULL, memory + at.work);
+    }
 }
 
 size_t nnl_forecast_size(const nnl_predictor *self, const nnl_plan_form *form) {

@@ -12,17 +12,9 @@
 #ifndef NNL_CONTROLLERS_STEP_PREDICTOR_H
 #define NNL_CONTROLLERS_STEP_PREDICTOR_H
 
+#include "controllers/step/channel.h"
 #include "controllers/step/law.h"
 #include "nn/kernel/state_space.h"
-
-/* One of the model's signals:  scaled = (value - centre) / spread. */
-typedef struct {
-    nnl_real centre, spread;
-    nnl_real low, high; /* the scaled range in which the model can be trusted */
-    size_t delay;       /* of an input, in samples */
-    size_t slot;        /* of a measured signal, in nnl_sample.measured */
-    bool is_angle;
-} nnl_channel;
 
 typedef struct {
     nnl_state_space net; /* without feedthrough */
@@ -36,14 +28,6 @@ typedef struct {
      * measurements move only `bias`. */
     bool is_parallel;
 } nnl_predictor;
-
-static inline nnl_real nnl_channel_scale(const nnl_channel *self, nnl_real value) {
-    return (value - self->centre) / self->spread;
-}
-
-static inline nnl_real nnl_channel_unscale(const nnl_channel *self, nnl_real scaled) {
-    return self->centre + self->spread * scaled;
-}
 
 static inline size_t nnl_predictor_order(const nnl_predictor *self) {
     return self->net.advance.n_out;
@@ -64,6 +48,9 @@ void nnl_predictor_advance(const nnl_predictor *self, nnl_real *memory, const nn
 
 /* The scaled inputs of the sample before this one. */
 const nnl_real *nnl_predictor_last_input(const nnl_predictor *self, const nnl_real *memory);
+
+/* The state after the longest dead time, under the inputs that are on their way. */
+void nnl_predictor_look_ahead(const nnl_predictor *self, nnl_real *memory, nnl_real *x);
 
 /* A set point of an output, scaled. That of an angle is the turn nearest to the measurement. */
 nnl_real nnl_predictor_target(const nnl_predictor *self, const nnl_sample *in, size_t output,

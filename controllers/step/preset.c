@@ -55,4 +55,9 @@ static void report(const void *constants, const void *memory, nnl_real *signals)
     self->law->report(self->constants, memory, signals);
 }
 
-const nnl_law nnl_preset_law = {.reset = reset, .resume = resume, .step = step, .update = update, .restore = restore, .report = report};
+const nnl_law nnl_preset_law = {.reset = reset,
+                                .resume = resume,
+                                .step = step,
+                                .update = update,
+                                .restore = restore,
+                                .report = report};

@@ -11,7 +11,7 @@ typedef struct {
     double exploration;
 } settings;
 
-static const char *const critics[] = {"quadratic", "network", NULL};
+static const char *const critics[] = {"quadratic", "network", nullptr};
 
 static const nnl_param params[] = {
     NNL_CHOICE(settings, critic, critics,

@@ -7,7 +7,7 @@
 #include "controllers/trial/practice.h"
 #include "controllers/trial/shapes.h"
 
-#define FORGOTTEN 1e-3 /* a trace below this share of its start */
+static constexpr double FORGOTTEN = 1e-3; /* a trace below this share of its start */
 
 typedef struct {
     nnl_game_keys game;

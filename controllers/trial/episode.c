@@ -19,7 +19,7 @@ static void act_frozen(void *context, const double *z, double *action) {
 }
 
 nnl_agent nnl_frozen_agent(nnl_frozen *frozen) {
-    return (nnl_agent){frozen, act_frozen, NULL};
+    return (nnl_agent){frozen, act_frozen, nullptr};
 }
 
 /* Closes the open decision at the state that was just observed. */
@@ -27,7 +27,7 @@ static void settle(player *self, bool failed) {
     const nnl_game *game = self->game;
     const bool is_smooth = game->policy->kind == NNL_POLICY_SMOOTH;
     const double error =
-        sqrt(nnl_game_cost(game, self->policy.z, is_smooth ? self->applied : NULL));
+        sqrt(nnl_game_cost(game, self->policy.z, is_smooth ? self->applied : nullptr));
     const double loss = failed ? 1 : game->keys->cost * (1 - 1 / (1 + error));
     self->episode.steps++;
     self->episode.failed = failed;

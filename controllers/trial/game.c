@@ -4,11 +4,11 @@
 #include "controllers/trial/survey.h"
 #include "core/text.h"
 
-#define MOST_SAMPLES 1e8 /* of all training */
-#define MOST_LENGTH 1e6
-#define MINOR_WEIGHT 0.02
+static constexpr double MOST_SAMPLES = 1e8; /* of all training */
+static constexpr double MOST_LENGTH = 1e6;
+static constexpr double MINOR_WEIGHT = 0.02;
 
-const char *const nnl_game_endings[] = {"spent", "survival", NULL};
+const char *const nnl_game_endings[] = {"spent", "survival", nullptr};
 
 static nnl_status check_limits(const nnl_design *task, nnl_error *err) {
     const nnl_layout *layout = task->layout;
@@ -137,8 +137,8 @@ static nnl_status read_times(nnl_game *self, const nnl_trial_survey *survey, nnl
 
 static void note(const nnl_game *self) {
     const nnl_design *task = self->task;
-    const char *scales = NULL;
-    const char *region = NULL;
+    const char *scales = nullptr;
+    const char *region = nullptr;
     for (size_t i = 0; i < self->n_states; i++) {
         const nnl_variable_info *state = &task->layout->signals[i];
         if (state->role == NNL_VISIBLE) {
@@ -162,7 +162,8 @@ static void note(const nnl_game *self) {
 static nnl_status design_frame(nnl_game *self, nnl_linear *system, nnl_error *err) {
     const nnl_design *task = self->task;
     NNL_TRY(nnl_design_linearise(task, system, err));
-    nnl_state_feedback_design(task, system, nnl_matrix_new(self->n_inputs, self->n_states, task->arena));
+    nnl_state_feedback_design(task, system,
+                              nnl_matrix_new(self->n_inputs, self->n_states, task->arena));
     double *low = NNL_NEW(task->arena, double, self->n_inputs);
     double *high = NNL_NEW(task->arena, double, self->n_inputs);
     for (size_t i = 0; i < self->n_inputs; i++) {

@@ -9,9 +9,9 @@
 
 enum { CRITIC_PASSES = 50, ACTOR_PASSES = 100, STALL_EPISODES = 6, STALL_STEPS = 5 };
 
-#define CRITIC_GOAL 0.05
-#define ACTOR_GOAL 0.005
-#define LARGEST_WEIGHT 1.5
+static constexpr double CRITIC_GOAL = 0.05;
+static constexpr double ACTOR_GOAL = 0.005;
+static constexpr double LARGEST_WEIGHT = 1.5;
 
 typedef struct {
     nnl_mlp shape;

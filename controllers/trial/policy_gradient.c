@@ -158,7 +158,7 @@ static void play_round(void *context, nnl_practice *practice) {
     learner *self = context;
     const nnl_agent agent = {self, act, remember};
     self->practice = practice;
-    self->records = NULL;
+    self->records = nullptr;
     self->n_records = 0;
     do {
         nnl_practice_play(practice, &agent, nnl_practice_draw(practice));

@@ -12,7 +12,7 @@
 
 enum { MOST_SIZE = NNL_POLICY_MOST_STATES + NNL_POLICY_MOST_INPUTS, ROWS_FOR_A_TERM = 12 };
 
-#define MEMORY 0.8 /* the weight of the rounds before, which met other states */
+static constexpr double MEMORY = 0.8; /* the weight of the rounds before, which met other states */
 
 typedef struct {
     const nnl_game *game;

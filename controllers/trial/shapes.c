@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#define MOST_WEIGHTS 4e6
+static constexpr double MOST_WEIGHTS = 4e6;
 
 /* In scales. Many states get fewer cuts, since boxes multiply. */
 static nnl_vector default_cuts(const nnl_game *game) {
@@ -43,12 +43,12 @@ nnl_status nnl_shape_boxes(const nnl_game *game, const nnl_node *cuts, size_t ti
                         "cuts takes a list for each state by name, as in {%s: [-1, 1]}",
                         task->layout->signals[0].name);
     }
-    const nnl_node **each = NULL;
+    const nnl_node **each = nullptr;
     NNL_TRY(nnl_read_each(cuts, "cuts",
                           nnl_layout_signal_names(task->layout, game->n_states, arena), &each,
                           arena, err));
     size_t *n_cuts = NNL_NEW(arena, size_t, game->n_states);
-    double *knots = NULL;
+    double *knots = nullptr;
     size_t n_knots = 0;
     double count = (double)(tilings * width);
     for (size_t i = 0; i < game->n_states; i++) {

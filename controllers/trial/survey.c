@@ -2,7 +2,7 @@
 
 enum { MOST_SAMPLES = 20000, RANDOM_TESTS = 12 };
 
-#define RESPONSE 0.63 /* of a signal's scale */
+static constexpr double RESPONSE = 0.63; /* of a signal's scale */
 
 typedef struct {
     const nnl_design *task;

@@ -23,7 +23,7 @@ static int keep(void *context, unsigned char *bytes, size_t size) {
 
 static void emit_scalar(writer *self, const char *text) {
     yaml_event_t event;
-    if (yaml_scalar_event_initialize(&event, NULL, NULL, (const yaml_char_t *)text, -1, 1, 1,
+    if (yaml_scalar_event_initialize(&event, nullptr, nullptr, (const yaml_char_t *)text, -1, 1, 1,
                                      strchr(text, '\n') && !self->on_one_line
                                          ? YAML_LITERAL_SCALAR_STYLE
                                          : YAML_ANY_SCALAR_STYLE)) {
@@ -51,11 +51,13 @@ static void emit(writer *self, const nnl_node *node, bool is_root) {
     }
     const bool flows = self->on_one_line || (!is_root && is_flat(node));
     if (node->kind == NNL_MAP) {
-        yaml_mapping_start_event_initialize(
-            &event, NULL, NULL, 1, flows ? YAML_FLOW_MAPPING_STYLE : YAML_BLOCK_MAPPING_STYLE);
+        yaml_mapping_start_event_initialize(&event, nullptr, nullptr, 1,
+                                            flows ? YAML_FLOW_MAPPING_STYLE
+                                                  : YAML_BLOCK_MAPPING_STYLE);
     } else {
-        yaml_sequence_start_event_initialize(
-            &event, NULL, NULL, 1, flows ? YAML_FLOW_SEQUENCE_STYLE : YAML_BLOCK_SEQUENCE_STYLE);
+        yaml_sequence_start_event_initialize(&event, nullptr, nullptr, 1,
+                                             flows ? YAML_FLOW_SEQUENCE_STYLE
+                                                   : YAML_BLOCK_SEQUENCE_STYLE);
     }
     yaml_emitter_emit(&self->emitter, &event);
     for (size_t i = 0; i < node->count; i++) {
@@ -83,7 +85,7 @@ const char *nnl_yaml_text(const nnl_node *node, bool on_one_line, nnl_arena *are
     }
     writer *self = NNL_NEW(arena, writer, 1);
     *self = (writer){.on_one_line = on_one_line, .arena = arena};
-    nnl_own(arena, yaml_emitter_initialize(&self->emitter) ? &self->emitter : NULL,
+    nnl_own(arena, yaml_emitter_initialize(&self->emitter) ? &self->emitter : nullptr,
             release_emitter);
     yaml_emitter_set_output(&self->emitter, keep, self);
     yaml_emitter_set_unicode(&self->emitter, 1);
@@ -91,7 +93,7 @@ const char *nnl_yaml_text(const nnl_node *node, bool on_one_line, nnl_arena *are
     yaml_event_t event;
     yaml_stream_start_event_initialize(&event, YAML_UTF8_ENCODING);
     yaml_emitter_emit(&self->emitter, &event);
-    yaml_document_start_event_initialize(&event, NULL, NULL, NULL, 1);
+    yaml_document_start_event_initialize(&event, nullptr, nullptr, nullptr, 1);
     yaml_emitter_emit(&self->emitter, &event);
     emit(self, node, true);
     yaml_document_end_event_initialize(&event, 1);

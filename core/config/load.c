@@ -31,7 +31,7 @@ static nnl_status load(const char *path, nnl_where named_at, int depth, const nn
                         "extends goes more than %d files deep; do the files form a circle?",
                         MOST_EXTENDS);
     }
-    const nnl_node *base = NULL;
+    const nnl_node *base = nullptr;
     NNL_TRY(load(nnl_path_from(extends->at, extends->text, arena), extends->at, depth + 1, &base,
                  arena, err));
     const nnl_node *self = *root;
@@ -54,7 +54,7 @@ nnl_status nnl_config_override(const nnl_node **root, const char *assignment, nn
     if (!equals) {
         return NNL_FAIL(err, at, "expected path=value, such as plant.params.m=0.2");
     }
-    const nnl_node *value = NULL;
+    const nnl_node *value = nullptr;
     NNL_TRY(nnl_yaml_parse(equals + 1, strlen(equals + 1), at, &value, arena, err));
     const char *path = nnl_substring(arena, assignment, (size_t)(equals - assignment));
     return nnl_node_set(root, path, value, arena, err);

@@ -13,11 +13,11 @@ const nnl_node *nnl_node_scalar(const char *text, nnl_where at, nnl_arena *arena
 
 const nnl_node *nnl_node_get(const nnl_node *map, const char *key) {
     if (!nnl_node_is(map, NNL_MAP)) {
-        return NULL;
+        return nullptr;
     }
     const size_t index = nnl_find_word(NNL_NAMES(map->entries, map->count), key);
     if (index == NNL_NONE || map->entries[index].value->kind == NNL_EMPTY) {
-        return NULL;
+        return nullptr;
     }
     return map->entries[index].value;
 }
@@ -109,7 +109,7 @@ static nnl_status set_below(const nnl_node **slot, const char *path, const nnl_n
     if (copy->kind == NNL_MAP) {
         return set_below(&entry_for(copy, key, value->at)->value, path + length, value, arena, err);
     }
-    const size_t index = strspn(key, "0123456789") == length ? strtoul(key, NULL, 10) : NNL_NONE;
+    const size_t index = strspn(key, "0123456789") == length ? strtoul(key, nullptr, 10) : NNL_NONE;
     if (index >= copy->count) {
         return NNL_FAIL(err, value->at, "'%s' is no item of a list of %zu; items count from 0", key,
                         copy->count);

@@ -11,7 +11,7 @@ typedef enum { NNL_EMPTY, NNL_SCALAR, NNL_LIST, NNL_MAP } nnl_node_kind;
 typedef struct nnl_node nnl_node;
 
 typedef struct {
-    const char *key; /* NULL in a list */
+    const char *key; /* nullptr in a list */
     nnl_where at;
     const nnl_node *value;
 } nnl_entry;
@@ -30,13 +30,14 @@ static inline bool nnl_node_is(const nnl_node *node, nnl_node_kind kind) {
     return node && node->kind == kind;
 }
 
-/* The value under one of nnloop's own keys; NULL if it is missing or empty, or `map` is no map. */
+/* The value under one of nnloop's own keys; nullptr if it is missing or empty, or `map` is no map.
+ */
 const nnl_node *nnl_node_get(const nnl_node *map, const char *key);
 
 /* Where that value is, or else where the map is. */
 nnl_where nnl_node_where(const nnl_node *map, const char *key);
 
-/* A list's items. Any other node counts as a list of one, and NULL as a list of none. */
+/* A list's items. Any other node counts as a list of one, and nullptr as a list of none. */
 size_t nnl_node_length(const nnl_node *node);
 const nnl_node *nnl_node_item(const nnl_node *node, size_t index);
 

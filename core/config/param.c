@@ -40,7 +40,7 @@ static nnl_status read_choice(const nnl_node *node, const nnl_param *param, int 
     while (param->choices[choices.count]) {
         choices.count++;
     }
-    const char *word = NULL;
+    const char *word = nullptr;
     NNL_TRY(nnl_read_text(node, param->key, &word, err));
     const size_t index = nnl_find_word(choices, word);
     if (index == NNL_NONE) {
@@ -89,7 +89,7 @@ static void set_default(const nnl_param *param, void *field) {
         *(int *)field = 0;
         break;
     case NNL_PARAM_TEXT:
-        *(const char **)field = NULL;
+        *(const char **)field = nullptr;
         break;
     case NNL_PARAM_VECTOR:
         *(nnl_vector *)field = (nnl_vector){0};
@@ -98,7 +98,7 @@ static void set_default(const nnl_param *param, void *field) {
         *(nnl_matrix *)field = (nnl_matrix){0};
         break;
     case NNL_PARAM_NODE:
-        *(const nnl_node **)field = NULL;
+        *(const nnl_node **)field = nullptr;
         break;
     }
 }
@@ -185,7 +185,7 @@ nnl_status nnl_typed_read(const nnl_node *node, const nnl_registry *registry, vo
 
 const nnl_param *nnl_params_join(const nnl_param *const *tables, size_t n_tables,
                                  nnl_arena *arena) {
-    nnl_param *all = NULL;
+    nnl_param *all = nullptr;
     size_t count = 0;
     for (size_t i = 0; i < n_tables; i++) {
         for (const nnl_param *param = tables[i]; param->key; param++) {

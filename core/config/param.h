@@ -10,20 +10,20 @@ typedef enum {
     NNL_PARAM_WHOLE,  /* size_t */
     NNL_PARAM_FLAG,   /* bool */
     NNL_PARAM_CHOICE, /* int, an index into `choices`; the first is the default */
-    NNL_PARAM_TEXT,   /* const char *, or NULL */
+    NNL_PARAM_TEXT,   /* const char *, or nullptr */
     NNL_PARAM_VECTOR, /* nnl_vector, or one of no values */
     NNL_PARAM_MATRIX, /* nnl_matrix, or one of no rows */
-    NNL_PARAM_NODE,   /* const nnl_node *, or NULL: for the owner to read */
+    NNL_PARAM_NODE,   /* const nnl_node *, or nullptr: for the owner to read */
 } nnl_param_kind;
 
 typedef struct {
-    const char *key; /* NULL ends the table */
+    const char *key; /* nullptr ends the table */
     nnl_param_kind kind;
     size_t offset;
     double fallback;
     nnl_range range;
     const char *unit, *help;
-    const char *const *choices; /* ends with NULL */
+    const char *const *choices; /* ends with nullptr */
 } nnl_param;
 
 /* Fallbacks that are no values. A key that is left to the design reads as NaN, or 0 if whole. */
@@ -74,7 +74,7 @@ bool nnl_params_have(const nnl_param *table, const char *key);
 /* One table from several that fill the same struct. */
 const nnl_param *nnl_params_join(const nnl_param *const *tables, size_t n_tables, nnl_arena *arena);
 
-/* Fills `values` from a map, which may be NULL if no key is required. `owner` names the map in
+/* Fills `values` from a map, which may be nullptr if no key is required. `owner` names the map in
  * messages. */
 nnl_status nnl_params_read(const nnl_node *map, const char *owner, const nnl_param *table,
                            void *values, nnl_arena *arena, nnl_error *err);

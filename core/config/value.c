@@ -175,7 +175,7 @@ static nnl_status each_by_name(const nnl_node *map, const char *what, nnl_names 
             return NNL_FAIL_UNKNOWN(err, entry->at, nnl_format(arena, "name in %s", what),
                                     entry->key, names);
         }
-        each[index] = entry->value->kind == NNL_EMPTY ? NULL : entry->value;
+        each[index] = entry->value->kind == NNL_EMPTY ? nullptr : entry->value;
     }
     return NNL_OK;
 }
@@ -212,7 +212,7 @@ nnl_status nnl_read_each(const nnl_node *node, const char *what, nnl_names names
 
 nnl_status nnl_read_each_real(const nnl_node *node, const char *what, nnl_names names,
                               nnl_range range, double *values, nnl_arena *arena, nnl_error *err) {
-    const nnl_node **each = NULL;
+    const nnl_node **each = nullptr;
     NNL_TRY(nnl_read_each(node, what, names, &each, arena, err));
     for (size_t i = 0; i < names.count; i++) {
         if (each[i]) {

@@ -51,11 +51,11 @@ nnl_status nnl_read_matrix(const nnl_node *node, const char *what, nnl_matrix *m
 nnl_status nnl_read_interval(const nnl_node *node, const char *what, nnl_range *interval,
                              nnl_arena *arena, nnl_error *err);
 
-/* A list of some of `names`, each at most once, as their indices. NULL is an empty list. */
+/* A list of some of `names`, each at most once, as their indices. nullptr is an empty list. */
 nnl_status nnl_read_selection(const nnl_node *node, const char *what, nnl_names names,
                               size_t **indices, size_t *count, nnl_arena *arena, nnl_error *err);
 
-/* Gives each of `names` its node, or NULL: from one value for all, a map by name, or a list in
+/* Gives each of `names` its node, or nullptr: from one value for all, a map by name, or a list in
  * their order. A map with a `type` or a `den` is one value. */
 nnl_status nnl_read_each(const nnl_node *node, const char *what, nnl_names names,
                          const nnl_node ***each, nnl_arena *arena, nnl_error *err);

@@ -177,14 +177,14 @@ static nnl_status inherit(reader *self, nnl_node *map, const nnl_node *parents, 
 
 static nnl_status read_map(reader *self, int depth, nnl_node *map, nnl_error *err) {
     map->kind = NNL_MAP;
-    const nnl_node *parents = NULL;
+    const nnl_node *parents = nullptr;
     for (;;) {
         NNL_TRY(next_event(self, err));
         if (self->event.type == YAML_MAPPING_END_EVENT) {
             return inherit(self, map, parents, err);
         }
-        const nnl_node *key = NULL;
-        const nnl_node *value = NULL;
+        const nnl_node *key = nullptr;
+        const nnl_node *value = nullptr;
         NNL_TRY(read_node(self, depth + 1, &key, err));
         NNL_TRY(next_event(self, err));
         NNL_TRY(read_node(self, depth + 1, &value, err));
@@ -223,7 +223,7 @@ static const char *anchor_of(const reader *self) {
                               : event->type == YAML_MAPPING_START_EVENT
                                   ? event->data.mapping_start.anchor
                                   : event->data.sequence_start.anchor;
-    return name ? nnl_format(self->arena, "%s", (const char *)name) : NULL;
+    return name ? nnl_format(self->arena, "%s", (const char *)name) : nullptr;
 }
 
 /* Reads the node that the current event starts. */
@@ -256,7 +256,7 @@ nnl_status nnl_yaml_parse(const char *text, size_t size, nnl_where origin, const
     reader *self = NNL_NEW(arena, reader, 1);
     *self = (reader){
         .text = text, .end = text + size, .line_start = text, .origin = origin, .arena = arena};
-    nnl_own(arena, yaml_parser_initialize(&self->parser) ? self : NULL, release_reader);
+    nnl_own(arena, yaml_parser_initialize(&self->parser) ? self : nullptr, release_reader);
     yaml_parser_set_input_string(&self->parser, (const unsigned char *)text, size);
 
     const nnl_node nothing = {.kind = NNL_EMPTY, .at = origin, .text = "null"};
@@ -264,7 +264,7 @@ nnl_status nnl_yaml_parse(const char *text, size_t size, nnl_where origin, const
     while (self->event.type != YAML_STREAM_END_EVENT) {
         NNL_TRY(next_event(self, err));
         if (self->event.type == YAML_DOCUMENT_START_EVENT) {
-            const nnl_node *document = NULL;
+            const nnl_node *document = nullptr;
             NNL_TRY(next_event(self, err));
             NNL_TRY(read_node(self, 0, &document, err));
             if (document->kind != NNL_EMPTY && (*root)->kind != NNL_EMPTY) {

@@ -16,7 +16,7 @@ static uint32_t place(compiler *self, nnl_expr expr) {
 }
 
 static void place_constants(compiler *self) {
-    double *constants = NULL;
+    double *constants = nullptr;
     for (nnl_expr i = 0; i < self->graph->count; i++) {
         if (self->needed[i] && nnl_is_constant(self->graph, i)) {
             place(self, i);

@@ -223,6 +223,11 @@ nnl_status nnl_equations_read(const nnl_equations_source *source, nnl_equations 
     for (size_t i = 0; i < self.n_notes; i++) {
         NNL_TRY(define(&self, i, NNL_NONE, err));
     }
+    system->extras = NNL_NEW(arena, nnl_expr, source->n_extras);
+    for (size_t i = 0; i < source->n_extras; i++) {
+        NNL_TRY(nnl_parse_whole(source->extras[i], &(nnl_scope){system->graph, resolve, &self},
+                                &system->extras[i], err));
+    }
     for (size_t i = 0; i < system->count; i++) {
         nnl_symbol *symbol = &system->symbols[i];
         if (symbol->kind == NNL_SYMBOL_PAST) {

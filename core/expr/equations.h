@@ -34,14 +34,17 @@ typedef struct {
     nnl_expr t;
     nnl_symbol *symbols; /* the given ones first, in their order */
     size_t count;
+    nnl_expr *extras;
 } nnl_equations;
 
 typedef struct {
     const nnl_node *equations;
-    const nnl_node *params; /* may be NULL; one that uses other names becomes a named value */
+    const nnl_node *params; /* may be nullptr; one that uses other names becomes a named value */
     nnl_names given;
-    const char *given_kind; /* "an input" */
-    double sample_time;     /* gives k and Ts their meaning, unless the user does */
+    const char *given_kind;        /* "an input" */
+    double sample_time;            /* gives k and Ts their meaning, unless the user does */
+    const nnl_node *const *extras; /* lone expressions over the same names */
+    size_t n_extras;
 } nnl_equations_source;
 
 nnl_status nnl_equations_read(const nnl_equations_source *source, nnl_equations *system,

@@ -19,7 +19,7 @@ static nnl_expr *bucket_of(const nnl_graph *graph, const nnl_term *term) {
     }
     for (size_t i = nnl_rng_next(&hash);; i++) {
         nnl_expr *bucket = &graph->buckets[i & (graph->n_buckets - 1)];
-        const nnl_term *held = *bucket ? &graph->terms[*bucket - 1] : NULL;
+        const nnl_term *held = *bucket ? &graph->terms[*bucket - 1] : nullptr;
         if (!held || (held->op == term->op && bits_of(held->value) == bits_of(term->value) &&
                       memcmp(held->args, term->args, sizeof term->args) == 0)) {
             return bucket;

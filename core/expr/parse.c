@@ -33,7 +33,7 @@ static const infix *accept_infix(parser *self, const infix *options) {
     while (options->word && !accept(self, options->word)) {
         options++;
     }
-    return options->word ? options : NULL;
+    return options->word ? options : nullptr;
 }
 
 static nnl_status nested(parser *self, rule inner, nnl_expr *result) {
@@ -119,7 +119,7 @@ static nnl_status parse_signed(parser *self, nnl_expr *result) {
 
 static nnl_status parse_chain(parser *self, const infix *options, rule operand, nnl_expr *result) {
     NNL_TRY(operand(self, result));
-    for (const infix *next = NULL; (next = accept_infix(self, options));) {
+    for (const infix *next = nullptr; (next = accept_infix(self, options));) {
         nnl_expr right = NNL_ZERO;
         NNL_TRY(operand(self, &right));
         *result = nnl_binary(self->graph, next->op, *result, right);
@@ -151,7 +151,7 @@ static nnl_status parse_comparison(parser *self, nnl_expr *result) {
     NNL_TRY(parse_sum(self, result));
     nnl_expr left = *result;
     nnl_expr all_hold = NNL_ONE;
-    for (const infix *next = NULL; (next = accept_infix(self, options));) {
+    for (const infix *next = nullptr; (next = accept_infix(self, options));) {
         nnl_expr right = NNL_ZERO;
         NNL_TRY(parse_sum(self, &right));
         const nnl_expr holds = next->swaps ? nnl_binary(self->graph, next->op, right, left)
@@ -174,7 +174,7 @@ static nnl_status parse_not(parser *self, nnl_expr *result) {
 /* Over truth values of 0 and 1, `and` is their minimum and `or` their maximum. */
 static nnl_status parse_logic(parser *self, const infix *options, rule operand, nnl_expr *result) {
     NNL_TRY(operand(self, result));
-    for (const infix *next = NULL; (next = accept_infix(self, options));) {
+    for (const infix *next = nullptr; (next = accept_infix(self, options));) {
         nnl_expr right = NNL_ZERO;
         NNL_TRY(operand(self, &right));
         *result = nnl_binary(self->graph, next->op,
@@ -202,8 +202,8 @@ nnl_status nnl_parse_next(nnl_scanner *scanner, const nnl_scope *scope, nnl_expr
     return parse_or(&self, result);
 }
 
-static nnl_status parse_whole(const nnl_node *scalar, const nnl_scope *scope, nnl_expr *result,
-                              nnl_error *err) {
+nnl_status nnl_parse_whole(const nnl_node *scalar, const nnl_scope *scope, nnl_expr *result,
+                           nnl_error *err) {
     nnl_scanner scanner = nnl_scanner_on(scalar, scope->graph->arena);
     NNL_TRY(nnl_parse_next(&scanner, scope, result, err));
     return *scanner.next ? NNL_FAIL_EXPECTED(&scanner, "an operator", err) : NNL_OK;
@@ -231,7 +231,7 @@ static nnl_status resolve_listed(void *context, const nnl_mention *mention, nnl_
 nnl_status nnl_parse_over(const nnl_node *scalar, nnl_graph *graph, nnl_names names,
                           const nnl_expr *variables, nnl_expr *result, nnl_error *err) {
     name_list list = {names, variables};
-    return parse_whole(scalar, &(nnl_scope){graph, resolve_listed, &list}, result, err);
+    return nnl_parse_whole(scalar, &(nnl_scope){graph, resolve_listed, &list}, result, err);
 }
 
 static nnl_status refuse_name(void *what, const nnl_mention *mention, nnl_expr *meaning,
@@ -245,7 +245,7 @@ nnl_status nnl_parse_constant(const nnl_node *scalar, const char *what, double *
                               nnl_arena *arena, nnl_error *err) {
     const nnl_scope scope = {nnl_graph_new(arena), refuse_name, (void *)&what};
     nnl_expr result = NNL_ZERO;
-    NNL_TRY(parse_whole(scalar, &scope, &result, err));
+    NNL_TRY(nnl_parse_whole(scalar, &scope, &result, err));
     *value = scope.graph->terms[result].value;
     return NNL_OK;
 }

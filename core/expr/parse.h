@@ -17,6 +17,10 @@ typedef struct {
 nnl_status nnl_parse_next(nnl_scanner *scanner, const nnl_scope *scope, nnl_expr *result,
                           nnl_error *err);
 
+/* Reads a scalar that is one expression. */
+nnl_status nnl_parse_whole(const nnl_node *scalar, const nnl_scope *scope, nnl_expr *result,
+                           nnl_error *err);
+
 /* Reads a scalar that is one expression in the names given, each of which means its variable. */
 nnl_status nnl_parse_over(const nnl_node *scalar, nnl_graph *graph, nnl_names names,
                           const nnl_expr *variables, nnl_expr *result, nnl_error *err);

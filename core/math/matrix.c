@@ -195,6 +195,12 @@ nnl_matrix nnl_matrix_fit(nnl_matrix a, nnl_matrix b, size_t n_exact, nnl_arena 
     return x;
 }
 
+nnl_matrix nnl_matrix_regress(nnl_matrix a, nnl_matrix b, nnl_arena *arena) {
+    const nnl_matrix across = nnl_matrix_transpose(a, arena);
+    return nnl_matrix_fit(nnl_matrix_product(across, a, arena),
+                          nnl_matrix_product(across, b, arena), 0, arena);
+}
+
 nnl_matrix nnl_matrix_exp(nnl_matrix a, nnl_arena *arena) {
     if (!nnl_matrix_is_finite(a)) {
         return unknown(a.rows, a.rows, arena);

@@ -3,7 +3,6 @@
 #define NNL_CORE_MATH_MATRIX_H
 
 #include "core/arena.h"
-#include <stdbool.h>
 
 typedef struct {
     size_t rows, columns;
@@ -40,6 +39,9 @@ nnl_matrix nnl_matrix_solve(nnl_matrix a, nnl_matrix b, nnl_arena *arena);
 /* The smallest x that best fits a x = b, for any shape and rank. Rows and columns are first scaled
  * alike, so their units do not matter. The first `n_exact` rows hold at the cost of the rest. */
 nnl_matrix nnl_matrix_fit(nnl_matrix a, nnl_matrix b, size_t n_exact, nnl_arena *arena);
+
+/* The same for very many rows, through the normal equations. */
+nnl_matrix nnl_matrix_regress(nnl_matrix a, nnl_matrix b, nnl_arena *arena);
 
 nnl_matrix nnl_matrix_exp(nnl_matrix a, nnl_arena *arena);
 

@@ -196,7 +196,7 @@ bool nnl_equilibrium_find(const nnl_nominal *plant, const double *fixed,
 }
 
 bool nnl_is_equilibrium(const nnl_nominal *plant, nnl_point point, nnl_arena *arena) {
-    const search self = new_search(plant, NULL, arena);
+    const search self = new_search(plant, nullptr, arena);
     memcpy(self.z, point.signals, self.n * sizeof *self.z);
     memcpy(self.z + self.n, point.inputs, (self.size - self.n) * sizeof *self.z);
     evaluate(&self, self.z);

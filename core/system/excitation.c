@@ -4,9 +4,10 @@
 
 enum { FEWEST_ROWS = 1000, MOST_ROWS = 50000, STEPS = 80, DECAYS = 20, MOST_STATES = 200 };
 
-#define ADDED_SHARE 0.2  /* of the actuator's range; the rest is the controller's */
-#define USABLE_ROOM 0.7  /* of the way to a limit */
-#define SLOWEST_MODE 1e5 /* samples; a slower one counts as an integrator */
+static constexpr double ADDED_SHARE =
+    0.2; /* of the actuator's range; the rest is the controller's */
+static constexpr double USABLE_ROOM = 0.7;  /* of the way to a limit */
+static constexpr double SLOWEST_MODE = 1e5; /* samples; a slower one counts as an integrator */
 
 /* In samples. A pole s has the time 1 / |s|, and dies away in 1 / |Re s|. */
 typedef struct {
@@ -42,7 +43,7 @@ static bool find_home(const nnl_excitation_task *task, nnl_point point, nnl_aren
         const double middle = (task->inputs[i].low + task->inputs[i].high) / 2;
         fixed[layout->n_signals + i] = isfinite(middle) ? middle : point.inputs[i];
     }
-    return (!task->is_added && nnl_equilibrium_find(task->plant, fixed, NULL, point, arena)) ||
+    return (!task->is_added && nnl_equilibrium_find(task->plant, fixed, nullptr, point, arena)) ||
            task->plant->at_rest;
 }
 

@@ -17,7 +17,7 @@ bool nnl_layout_is_exposed(const nnl_layout *layout, size_t signal) {
 nnl_names nnl_layout_all_names(const nnl_layout *layout, nnl_arena *arena) {
     const char **names = NNL_NEW(arena, const char *, layout->n_signals + layout->n_inputs);
     for (size_t i = 0; i < layout->n_signals; i++) {
-        names[i] = layout->signals[i].role == NNL_VISIBLE ? layout->signals[i].name : NULL;
+        names[i] = layout->signals[i].role == NNL_VISIBLE ? layout->signals[i].name : nullptr;
     }
     for (size_t i = 0; i < layout->n_inputs; i++) {
         names[layout->n_signals + i] = layout->inputs[i].name;
@@ -34,7 +34,7 @@ nnl_names nnl_layout_signal_names(const nnl_layout *layout, size_t count, nnl_ar
 nnl_names nnl_layout_exposed_names(const nnl_layout *layout, nnl_arena *arena) {
     const char **names = NNL_NEW(arena, const char *, layout->n_signals);
     for (size_t i = 0; i < layout->n_signals; i++) {
-        names[i] = nnl_layout_is_exposed(layout, i) ? layout->signals[i].name : NULL;
+        names[i] = nnl_layout_is_exposed(layout, i) ? layout->signals[i].name : nullptr;
     }
     return NNL_NAMES(names, layout->n_signals);
 }

@@ -14,7 +14,7 @@ typedef enum {
 
 typedef struct {
     const char *name;
-    const char *unit; /* may be NULL */
+    const char *unit; /* may be nullptr */
     bool is_angle;
     nnl_role role;
     /* A state that is not visible starts off its operating point by `weight` times as much as

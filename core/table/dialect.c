@@ -293,7 +293,7 @@ static bool is_one_column(const sample *by_comma, const nnl_dialect *dialect) {
 nnl_dialect nnl_dialect_find(nnl_bytes text, nnl_arena *arena) {
     const sample *by_comma = take_sample(text, ',', arena);
     const sample *best = by_comma;
-    const sample *by_semicolon = NULL;
+    const sample *by_semicolon = nullptr;
     for (const char *separator = ";\t| "; *separator; separator++) {
         if (!strchr(text.data, *separator) && by_semicolon) {
             continue;

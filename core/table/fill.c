@@ -51,8 +51,8 @@ static nnl_status check_decimals(decimal_use *first, decimal_use next, nnl_arena
 }
 
 static void give_up_labels(nnl_column *column) {
-    column->labels = NULL;
-    column->label_of = NULL;
+    column->labels = nullptr;
+    column->label_of = nullptr;
     column->n_labels = 0;
 }
 

@@ -35,7 +35,8 @@ static struct {
     __typeof__(Mat_LogInitFunc) *set_log;
 } matio;
 
-/* libmatio returns NULL for a fault as for the end of the file; only its log tells them apart. */
+/* libmatio returns nullptr for a fault as for the end of the file; only its log tells them apart.
+ */
 static _Thread_local char complaint[200];
 
 static void keep_complaint(int level, char *message) {

@@ -7,7 +7,7 @@
 typedef struct {
     const char *name;     /* "u" */
     const char *path;     /* "run.u" */
-    double *values;       /* column by column; NULL if it is no real vector or matrix */
+    double *values;       /* column by column; nullptr if it is no real vector or matrix */
     size_t rows, columns; /* turned so that there are no fewer rows than columns */
 } nnl_mat_array;
 

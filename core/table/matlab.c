@@ -14,7 +14,7 @@ enum { HEADER_BYTES = 128, MOST_NAMED = 12, MOST_ROWS = 1000000000 };
 bool nnl_is_mat_file(const char *path) {
     char header[HEADER_BYTES] = {0};
     struct stat info;
-    FILE *file = stat(path, &info) == 0 && S_ISREG(info.st_mode) ? fopen(path, "rbe") : NULL;
+    FILE *file = stat(path, &info) == 0 && S_ISREG(info.st_mode) ? fopen(path, "rbe") : nullptr;
     if (!file) {
         return false;
     }

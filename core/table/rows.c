@@ -114,7 +114,7 @@ void nnl_rows_visit(const char *text, size_t size, char separator, nnl_row_visit
         length += text + length < end;
         self->line++;
         if (csv_parse(&self->parser, text, length, on_cell, on_row_end, self) != length) {
-            nnl_own(arena, NULL, release_parser); /* a lenient parser fails only for memory */
+            nnl_own(arena, nullptr, release_parser); /* a lenient parser fails only for memory */
         }
         text += length;
     }

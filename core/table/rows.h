@@ -3,7 +3,6 @@
 #define NNL_CORE_TABLE_ROWS_H
 
 #include "core/arena.h"
-#include <stdbool.h>
 
 enum { NNL_MOST_COLUMNS = 4096 };
 

@@ -5,12 +5,12 @@
 #include <math.h>
 
 /* As shares of the median step: */
-#define MOST_JITTER 0.4 /* a step that departs further is a break */
-#define MOST_MEAN_JITTER 0.15
+static constexpr double MOST_JITTER = 0.4; /* a step that departs further is a break */
+static constexpr double MOST_MEAN_JITTER = 0.15;
 /* As a share of the steps; with more breaks than this, the rows have no step at all. */
-#define MOST_BREAKS 0.2
+static constexpr double MOST_BREAKS = 0.2;
 /* Of a stretch's length, by which times may leave a straight line: a change of rate of 8%. */
-#define MOST_DRIFT 0.01
+static constexpr double MOST_DRIFT = 0.01;
 
 enum { FEW_BREAKS = 3, STEPS_FOR_A_PATTERN = 8, MOST_SAMPLED_STEPS = 4001 };
 

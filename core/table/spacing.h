@@ -3,7 +3,6 @@
 #define NNL_CORE_TABLE_SPACING_H
 
 #include "core/arena.h"
-#include <stdbool.h>
 
 typedef struct {
     double step;        /* NaN if time never advances */

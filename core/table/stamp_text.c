@@ -152,7 +152,7 @@ static bool take_next(scanner *self) {
         return strchr("[, ", c);
     }
     return is_in_date ? nnl_is_letter(*self->next) || (c == self->date_mark && strchr("-/.", c))
-                      : strchr("-/., _]", c) != NULL;
+                      : strchr("-/., _]", c) != nullptr;
 }
 
 static bool make_date(const scanner *self, nnl_stamp *stamp) {

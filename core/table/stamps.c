@@ -3,8 +3,8 @@
 #include <math.h>
 #include <time.h>
 
-#define HOUR 3600.0
-#define DAY 86400.0
+static constexpr double HOUR = 3600.0;
+static constexpr double DAY = 86400.0;
 
 static double midnight_of(nnl_stamp stamp, bool day_first) {
     const bool swaps = stamp.may_swap && day_first;

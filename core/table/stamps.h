@@ -2,7 +2,6 @@
 #ifndef NNL_CORE_TABLE_STAMPS_H
 #define NNL_CORE_TABLE_STAMPS_H
 
-#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -22,13 +21,14 @@ bool nnl_stamp_read(const char *text, nnl_stamp *stamp, double *seconds);
 typedef struct {
     nnl_stamp *rows;
     const char *reading; /* for people, such as "dates with the day first" */
-    const char *doubt;   /* why the column cannot be read, or NULL */
+    const char *doubt;   /* why the column cannot be read, or nullptr */
     size_t doubt_row;
     bool has_date, has_clock;
 } nnl_stamps;
 
 /* Turns each row's seconds into those since the midnight before the first. What one stamp leaves
- * open, the others settle. `dates` is a column of dates beside a column of clock times, or NULL. */
+ * open, the others settle. `dates` is a column of dates beside a column of clock times, or nullptr.
+ */
 void nnl_stamps_settle(nnl_stamps *stamps, const nnl_stamps *dates, double *seconds, size_t n_rows);
 
 #endif

@@ -22,14 +22,14 @@ static void label(nnl_column *column, const char *heading, const char *unit, nnl
     while (length > 0 && heading[length - 1] == ' ') {
         length--;
     }
-    column->name = length > 0 ? nnl_substring(arena, heading, length) : NULL;
+    column->name = length > 0 ? nnl_substring(arena, heading, length) : nullptr;
     unit += strspn(unit, "([");
-    column->unit = *unit ? nnl_substring(arena, unit, strcspn(unit, ")]")) : NULL;
+    column->unit = *unit ? nnl_substring(arena, unit, strcspn(unit, ")]")) : nullptr;
 }
 
 /* Clock times take their dates from a column of nothing but dates. */
 static void settle_stamps(const nnl_table *table) {
-    const nnl_stamps *dates = NULL;
+    const nnl_stamps *dates = nullptr;
     for (size_t j = table->n_columns; j-- > 0;) {
         nnl_stamps *stamps = table->columns[j].stamps;
         for (size_t i = 0; stamps && i < table->n_rows; i++) {
@@ -113,7 +113,8 @@ nnl_status nnl_table_find(const nnl_table *table, const char *name, nnl_where at
                    : NNL_FAIL(err, at, "%s has two columns named '%s'; give a number from 1",
                               table->path, wanted.name);
     }
-    const size_t number = strspn(name, "0123456789") == strlen(name) ? strtoul(name, NULL, 10) : 0;
+    const size_t number =
+        strspn(name, "0123456789") == strlen(name) ? strtoul(name, nullptr, 10) : 0;
     if (number >= 1 && number <= table->n_columns) {
         *column = number - 1;
         return NNL_OK;

@@ -4,20 +4,20 @@
 
 #include "core/arena.h"
 #include "core/table/stamps.h"
-#include <stdbool.h>
 #include <stdint.h>
 
 enum { NNL_MOST_LABELS = 1000 };
 
 typedef struct {
-    const char *name; /* without its unit; NULL if the file has no header */
-    const char *unit; /* from brackets after the name, or a row below it; may be NULL */
+    const char *name; /* without its unit; nullptr if the file has no header */
+    const char *unit; /* from brackets after the name, or a row below it; may be nullptr */
     double *values;   /* NaN where a cell is empty or is no number */
     size_t n_numbers;
-    const char *first_text; /* the first cell that is neither empty nor a number, or NULL */
+    const char *first_text; /* the first cell that is neither empty nor a number, or nullptr */
     size_t first_text_row;
     /* Of a column of words, such as classes: each different one, and each row's index among them
-     * plus 1, or 0 where it holds no text. Both are NULL without text, or past NNL_MOST_LABELS. */
+     * plus 1, or 0 where it holds no text. Both are nullptr without text, or past NNL_MOST_LABELS.
+     */
     const char **labels;
     size_t n_labels;
     uint16_t *label_of;
@@ -28,7 +28,7 @@ typedef struct {
 /* What was understood of the file. All is zero for rows that come from no file. */
 typedef struct {
     bool is_matlab;
-    const char *left_out;         /* a MAT-file's variables that give no column, or NULL */
+    const char *left_out;         /* a MAT-file's variables that give no column, or nullptr */
     char separator, decimal_mark; /* the mark is 0 if no number has one */
     int names_line, units_line;   /* or 0 */
     size_t skipped_lines, first_skipped_line; /* empty lines and comments among the rows */

@@ -4,7 +4,8 @@
 
 #include "core/table/table.h"
 
-/* By its heading or its stamps; else NNL_NONE. `taken` marks columns to pass over, or is NULL. */
+/* By its heading or its stamps; else NNL_NONE. `taken` marks columns to pass over, or is nullptr.
+ */
 size_t nnl_time_column(const nnl_table *table, const bool *taken);
 
 /* In seconds, from the column's unit or the end of its name, as in time_ms; NaN if neither tells.

@@ -6,8 +6,8 @@
 #include <math.h>
 #include <strings.h>
 
-#define DAY 86400.0
-#define NOTABLE_JITTER 0.1 /* of a step */
+static constexpr double DAY = 86400.0;
+static constexpr double NOTABLE_JITTER = 0.1; /* of a step */
 
 static double step_to(const nnl_table *table, const nnl_timing *timing, size_t row) {
     const double *times = table->columns[timing->column].values;
@@ -163,5 +163,5 @@ const char *nnl_timing_caveat(const nnl_table *table, const nnl_timing *timing, 
                           step_to(table, timing, spacing->jitter_row),
                           nnl_row_title(table, spacing->jitter_row, arena));
     }
-    return NULL;
+    return nullptr;
 }

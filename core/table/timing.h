@@ -15,9 +15,9 @@ typedef struct {
 } nnl_timing;
 
 typedef struct {
-    const char *name; /* of the column, or "none"; NULL to find it */
+    const char *name; /* of the column, or "none"; nullptr to find it */
     nnl_where at;
-    const bool *taken; /* columns with another use; may be NULL */
+    const bool *taken; /* columns with another use; may be nullptr */
 } nnl_time_choice;
 
 /* Refuses times that have no even step. `timing->column` is set even then. */
@@ -31,7 +31,7 @@ nnl_timing nnl_timing_stated(const nnl_table *table, nnl_arena *arena);
 const char *nnl_timing_break(const nnl_table *table, const nnl_timing *timing, size_t index,
                              nnl_arena *arena);
 
-/* What was accepted as even though it hardly looks so, as a clause; or NULL. */
+/* What was accepted as even though it hardly looks so, as a clause; or nullptr. */
 const char *nnl_timing_caveat(const nnl_table *table, const nnl_timing *timing, nnl_arena *arena);
 
 #endif

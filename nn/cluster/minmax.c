@@ -4,8 +4,8 @@
 
 #include <gsl/gsl_sort_double.h>
 
-#define FIRST_SIDE 1e-3 /* of the widest input's range */
-#define SIDE_GROWTH 1.1
+static constexpr double FIRST_SIDE = 1e-3; /* of the widest input's range */
+static constexpr double SIDE_GROWTH = 1.1;
 
 typedef struct {
     nnl_matrix lows, highs;
@@ -38,8 +38,8 @@ static size_t best_box(const boxes *self, const double *x, double side) {
 
 /* Boxes that overlap are parted along the axis where that takes least. */
 static void part(const boxes *self, size_t a, size_t b) {
-    double *upper = NULL;
-    double *lower = NULL;
+    double *upper = nullptr;
+    double *lower = nullptr;
     double least = INFINITY;
     for (size_t i = 0; i < 2 * self->lows.columns && least > 0; i++) {
         double *high = nnl_row(self->highs, i % 2 ? a : b) + i / 2;

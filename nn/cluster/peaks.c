@@ -7,9 +7,9 @@ enum { MOST_NODES = 4096, MOST_NODES_PER_AXIS = 201 };
 
 /* Chiu's: peaks are lowered over a wider radius than they are raised. One above ACCEPT times the
  * first is a centre, and the search ends at one below REJECT. */
-#define SQUASH 1.25
-#define ACCEPT 0.5
-#define REJECT 0.15
+static constexpr double SQUASH = 1.25;
+static constexpr double ACCEPT = 0.5;
+static constexpr double REJECT = 0.15;
 
 /* exp(-4 (d / radius)^2) at each row, or exp(-4 d / radius) for a pointed hill. Returns the sum. */
 NNL_CLONED static double hill(const nnl_dataset *data, const double *top, double radius,

@@ -3,7 +3,6 @@
 #define NNL_NN_DATA_DATASET_H
 
 #include "core/arena.h"
-#include <stdbool.h>
 
 /* Rows that follow each other in time. A recurrent network starts each from rest. */
 typedef struct {

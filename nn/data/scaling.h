@@ -8,7 +8,7 @@
 typedef struct {
     size_t count;
     double *centres, *spreads;
-    double *mixing;       /* count by count, or NULL */
+    double *mixing;       /* count by count, or nullptr */
     double *lows, *highs; /* of the rows that it was fitted on; equal for a constant column */
 } nnl_scaling;
 

@@ -29,7 +29,7 @@ typedef struct {
 
 static nnl_dataset within(const nnl_dataset *data, const interval *parts, size_t n_parts,
                           nnl_arena *arena) {
-    nnl_stretch *stretches = NULL;
+    nnl_stretch *stretches = nullptr;
     nnl_dataset view = *data;
     view.n_stretches = 0;
     for (const interval *part = parts; part < parts + n_parts; part++) {

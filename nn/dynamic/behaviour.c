@@ -4,7 +4,7 @@
 
 enum { STARTS = 4, PIECES = 8, MOST_PIECE_ROWS = 2500 };
 
-#define MOST_REACH 10.0 /* times the largest measured output */
+static constexpr double MOST_REACH = 10.0; /* times the largest measured output */
 
 static size_t draw_below(nnl_rng *rng, size_t count) {
     return (size_t)(nnl_rng_next(rng) % count);

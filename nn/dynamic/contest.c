@@ -12,9 +12,10 @@ enum {
     FEWEST_ERRORS_PER_WEIGHT = 10,
 };
 
-#define FIRST_DAMPING 1e-2 /* of the loss */
-#define LEAST_GAIN 1e-3    /* the share of the error by which a model counts as better */
-#define ROUNDING 1e-20     /* a squared error that is not worth lowering */
+static constexpr double FIRST_DAMPING = 1e-2; /* of the loss */
+static constexpr double LEAST_GAIN =
+    1e-3; /* the share of the error by which a model counts as better */
+static constexpr double ROUNDING = 1e-20; /* a squared error that is not worth lowering */
 
 /* One trainee's descent. */
 typedef struct {

@@ -16,7 +16,7 @@ typedef struct {
     double penalty; /* squared weights cost so many mean squared errors of one row */
     /* The model keeps a copy of the weights. */
     nnl_dynamic (*model_at)(const void *self, const double *weights, nnl_arena *arena);
-    /* The free-run error over the pieces. NULL for a trainee that has to stay as it is. */
+    /* The free-run error over the pieces. nullptr for a trainee that has to stay as it is. */
     nnl_objective (*objective_on)(const void *self, const nnl_dataset *pieces, size_t threads,
                                   nnl_arena *arena);
 } nnl_trainee;

@@ -36,7 +36,7 @@ double nnl_dynamic_free_run(const nnl_dynamic *model, const nnl_dataset *records
 double nnl_dynamic_loss(const nnl_dynamic *model, const nnl_dataset *records, double *work) {
     double squares = 0;
     for (size_t i = 0; i < records->n_stretches; i++) {
-        squares += nnl_dynamic_free_run(model, records, records->stretches[i], NULL, work);
+        squares += nnl_dynamic_free_run(model, records, records->stretches[i], nullptr, work);
     }
     return squares / (double)(nnl_dataset_scored_rows(records) * model->n_outputs);
 }

@@ -19,7 +19,7 @@ typedef struct {
     /* The same for all models of one identification; the type does not set these. */
     size_t n_inputs, n_outputs;
     const char *const *input_names, *const *output_names;
-    const char *const *input_units, *const *output_units; /* these, or any one, may be NULL */
+    const char *const *input_units, *const *output_units; /* these, or any one, may be nullptr */
     nnl_scaling inputs, outputs;                          /* with the training range */
     double sample_time;                                   /* NaN if the data had none */
     size_t warmup; /* rows that set the state, unless the user asks for others */
@@ -68,7 +68,7 @@ extern const nnl_registry nnl_dynamic_registry;
 double *nnl_dynamic_work(const nnl_dynamic *model, nnl_arena *arena);
 
 /* The stretch's unscored rows set the state, and no later output is read. Writes y[output][row] for
- * the scored rows, unless `y` is NULL, and returns their sum of squared errors, which may be
+ * the scored rows, unless `y` is nullptr, and returns their sum of squared errors, which may be
  * infinite but is no NaN. */
 double nnl_dynamic_free_run(const nnl_dynamic *model, const nnl_dataset *records,
                             nnl_stretch stretch, double *const *y, double *work);

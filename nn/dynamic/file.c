@@ -7,7 +7,7 @@ static json_t *signals_json(const char *const *names, const char *const *units,
     json_t *json = nnl_stored_columns(names, scaling);
     json_t *list = json_array();
     for (size_t i = 0; i < scaling->count; i++) {
-        json_t *unit = units ? json_string(units[i]) : NULL;
+        json_t *unit = units ? json_string(units[i]) : nullptr;
         json_array_append_new(list, unit ? unit : json_null());
     }
     json_object_set_new(json, "units", list);
@@ -68,7 +68,7 @@ nnl_status nnl_dynamic_restore(const nnl_loader *loader, json_t *json, const nnl
 nnl_status nnl_dynamic_load(const char *path, const nnl_registry *registry, nnl_dynamic *model,
                             nnl_arena *arena, nnl_error *err) {
     const nnl_loader loader = {NNL_IN_FILE(path), arena, err};
-    json_t *json = NULL;
+    json_t *json = nullptr;
     nnl_model_kind kind = NNL_DYNAMIC_MODEL;
     NNL_TRY(nnl_load_file(&loader, &json, &kind));
     if (kind != NNL_DYNAMIC_MODEL) {

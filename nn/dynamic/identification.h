@@ -28,7 +28,7 @@ typedef struct {
 
 /* A named parameter, in its own units. */
 typedef struct {
-    const char *name, *unit; /* the unit may be NULL */
+    const char *name, *unit; /* the unit may be nullptr */
     double start, value;
     double low, high; /* its 95% confidence interval; NaN if the data does not determine it */
 } nnl_estimate;
@@ -37,7 +37,7 @@ struct nnl_identified {
     nnl_dynamic model; /* may have learned from all rows */
     nnl_fold *folds;   /* what it was before that; no row is scored in two. There may be none */
     size_t n_folds;
-    /* The best linear model, if the type found one on its way; otherwise NULL. */
+    /* The best linear model, if the type found one on its way; otherwise nullptr. */
     const nnl_identified *linear;
     nnl_curve_point *curve; /* free-run RMSE in scaled units; may be empty */
     size_t n_points;

@@ -4,7 +4,7 @@
 
 enum { USUAL_WARMUP = 50, ROWS_PER_WARMUP_ROW = 16 };
 
-static const char *const efforts[] = {"normal", "quick", "long", NULL};
+static const char *const efforts[] = {"normal", "quick", "long", nullptr};
 
 const nnl_param nnl_identify_params[] = {
     NNL_NODE(nnl_identify_settings, model, NNL_AUTO, "Its type and settings; default: neural"),
@@ -21,7 +21,7 @@ const nnl_param nnl_identify_params[] = {
 nnl_identify_settings nnl_identify_defaults(nnl_arena *arena) {
     nnl_identify_settings settings = {.sample_time = NAN};
     nnl_error unused;
-    (void)nnl_params_read(NULL, "", nnl_identify_params, &settings, arena, &unused);
+    (void)nnl_params_read(nullptr, "", nnl_identify_params, &settings, arena, &unused);
     return settings;
 }
 
@@ -74,7 +74,7 @@ nnl_status nnl_identify(const nnl_identify_settings *settings, const nnl_samples
                         nnl_identified *result, nnl_arena *arena, nnl_error *err) {
     const nnl_node *node =
         settings->model ? settings->model : nnl_node_scalar("neural", settings->at, arena);
-    const char *name = NULL;
+    const char *name = nullptr;
     nnl_typed typed;
     NNL_TRY(nnl_typed_read(node, settings->registry ? settings->registry : &nnl_dynamic_registry,
                            (void *)&name, &typed, arena, err));

@@ -11,7 +11,7 @@ typedef struct {
     size_t seed;
 
     double sample_time;           /* or NaN */
-    const nnl_registry *registry; /* NULL for nnl_dynamic_registry */
+    const nnl_registry *registry; /* nullptr for nnl_dynamic_registry */
     nnl_where at;                 /* of the data */
     size_t threads;               /* 0: one for each core */
     nnl_progress progress;

@@ -4,8 +4,8 @@
 #include "nn/networks/network.h"
 #include "nn/train/gram.h"
 
-#define LEAST_RIDGE 1e-11 /* against variances of 1; exact data is collinear */
-#define PRIOR_PRECISION 20.0
+static constexpr double LEAST_RIDGE = 1e-11; /* against variances of 1; exact data is collinear */
+static constexpr double PRIOR_PRECISION = 20.0;
 
 nnl_moments nnl_moments_of(const nnl_term *terms, size_t count, const nnl_dataset *records,
                            nnl_arena *arena) {
@@ -27,7 +27,7 @@ nnl_moments nnl_moments_of(const nnl_term *terms, size_t count, const nnl_datase
                         terms[i].column ? terms[i].column[first + row - terms[i].lag] : 1;
                 }
             }
-            nnl_gram_add(&sum, block, NULL, rows);
+            nnl_gram_add(&sum, block, nullptr, rows);
             result.rows += rows;
         }
     }

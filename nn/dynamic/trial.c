@@ -4,8 +4,8 @@
 
 enum { MOST_JUDGED_ROWS = 20000, JUDGED_PIECE_ROWS = 10000, MOST_SHORT_RUN_ROWS = 2000 };
 
-#define USUAL_SHARE 0.25
-#define REFIT_SLACK 1.2 /* times the judged model's squared error, on all rows */
+static constexpr double USUAL_SHARE = 0.25;
+static constexpr double REFIT_SLACK = 1.2; /* times the judged model's squared error, on all rows */
 
 nnl_trial nnl_trial_new(const nnl_identification *task, size_t index, size_t least_rows,
                         nnl_arena *arena) {
@@ -26,7 +26,7 @@ nnl_trial nnl_trial_new(const nnl_identification *task, size_t index, size_t lea
 nnl_dataset nnl_records_cut(const nnl_dataset *records, nnl_cutting cutting, nnl_arena *arena) {
     const double kept_share = (double)cutting.most_rows / (double)nnl_dataset_scored_rows(records);
     nnl_dataset view = *records;
-    nnl_stretch *pieces = NULL;
+    nnl_stretch *pieces = nullptr;
     double owed = 0;
     view.n_stretches = 0;
     for (size_t i = 0; i < records->n_stretches; i++) {

@@ -33,6 +33,18 @@ void nnl_rbf_activate(const nnl_rbf_grid *grid, const nnl_real *x, nnl_real *wor
     }
 }
 
+NNL_CLONED void nnl_rbf_shares(size_t count, nnl_real x, nnl_real *shares) {
+    const nnl_real place = (nnl_clamp(x, -1, 1) + 1) / 2 * (nnl_real)(count - 1);
+    nnl_real total = 0;
+    for (size_t j = 0; j < count; j++) {
+        shares[j] = exp(-(place - (nnl_real)j) * (place - (nnl_real)j) / 2);
+        total += shares[j];
+    }
+    for (size_t j = 0; j < count; j++) {
+        shares[j] /= total;
+    }
+}
+
 nnl_real nnl_rbf_slope(const nnl_rbf_grid *grid, const nnl_real *x, const nnl_real *phi,
                        const nnl_real *weights, size_t input) {
     const nnl_rbf_axis *axis = &grid->axes[input];

@@ -22,6 +22,10 @@ size_t nnl_rbf_units(const nnl_rbf_grid *grid);
 /* Each unit's activity at x. The last axis varies fastest. `work` holds the longest axis. */
 void nnl_rbf_activate(const nnl_rbf_grid *grid, const nnl_real *x, nnl_real *work, nnl_real *phi);
 
+/* Of `count` units spread over [-1, 1], each one's share of their activity at x, or at the nearer
+ * end. */
+void nnl_rbf_shares(size_t count, nnl_real x, nnl_real *shares);
+
 /* The derivative of weights . phi with respect to one input, given phi at x. */
 nnl_real nnl_rbf_slope(const nnl_rbf_grid *grid, const nnl_real *x, const nnl_real *phi,
                        const nnl_real *weights, size_t input);

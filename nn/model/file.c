@@ -22,7 +22,7 @@ nnl_status nnl_model_restore(const nnl_loader *loader, json_t *json, nnl_model *
     }
     net->n_inputs = model->inputs.count;
     net->n_outputs = model->outputs.count;
-    net->classifies = model->class_column != NULL;
+    net->classifies = model->class_column != nullptr;
     NNL_TRY(nnl_load_network(loader, json, net));
     if (net->type->is_unsupervised && (model->outputs.count > 0 || net->classifies)) {
         return NNL_FAIL_DAMAGED(loader, "an unsupervised network has no targets");
@@ -33,7 +33,7 @@ nnl_status nnl_model_restore(const nnl_loader *loader, json_t *json, nnl_model *
 
 nnl_status nnl_model_load(const char *path, nnl_model *model, nnl_arena *arena, nnl_error *err) {
     const nnl_loader loader = {NNL_IN_FILE(path), arena, err};
-    json_t *json = NULL;
+    json_t *json = nullptr;
     nnl_model_kind kind = NNL_STATIC_MODEL;
     NNL_TRY(nnl_load_file(&loader, &json, &kind));
     if (kind != NNL_STATIC_MODEL) {

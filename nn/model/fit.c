@@ -13,7 +13,7 @@ enum {
 enum { MOST_INPUTS_TO_DECORRELATE = 64 };
 enum { ORDER_STREAM, WEIGHT_STREAM };
 
-static const char *const scalings[] = {"auto", "range", "standard", "none", NULL};
+static const char *const scalings[] = {"auto", "range", "standard", "none", nullptr};
 
 const nnl_param nnl_fit_params[] = {
     NNL_NODE(nnl_fit_settings, network, 0,
@@ -39,7 +39,7 @@ const nnl_param nnl_fit_params[] = {
 nnl_fit_settings nnl_fit_defaults(nnl_arena *arena) {
     nnl_fit_settings settings = {0};
     nnl_error unused;
-    nnl_params_read(NULL, "training", nnl_fit_params, &settings, arena, &unused);
+    (void)nnl_params_read(nullptr, "training", nnl_fit_params, &settings, arena, &unused);
     return settings;
 }
 
@@ -48,7 +48,7 @@ typedef struct {
     const nnl_samples *samples;
     size_t fold, folds;
     nnl_fit *fit;
-    const nnl_trainer_type *trainer; /* NULL for the network's own rule */
+    const nnl_trainer_type *trainer; /* nullptr for the network's own rule */
     const void *trainer_settings;
     nnl_split split;
 } fitting;
@@ -124,7 +124,7 @@ static nnl_status split_rows(fitting *self, nnl_dataset *all, nnl_arena *arena, 
         const nnl_rng rng = nnl_rng_branch((nnl_rng){self->settings->seed}, ORDER_STREAM);
         const bool in_time = net->type->is_recurrent;
         *all = nnl_samples_arrange(
-            self->samples, in_time ? NULL : nnl_split_order(rows, sizes, rng, arena), arena);
+            self->samples, in_time ? nullptr : nnl_split_order(rows, sizes, rng, arena), arena);
         self->split = (in_time ? nnl_split_in_time : nnl_split_shuffled)(all, sizes, arena);
     }
     return self->split.train.n_stretches > 0
@@ -149,8 +149,9 @@ static nnl_scaling fit_target_scaling(const fitting *self, nnl_range range, nnl_
 static bool gains_from_decorrelation(const fitting *self, nnl_arena *arena) {
     const nnl_dataset *train = &self->split.train;
     const size_t n = train->n_inputs;
-    if (self->settings->scaling != 0 || !self->fit->model.network.mixes_inputs || !self->trainer ||
-        !self->trainer->needs_slopes || n > MOST_INPUTS_TO_DECORRELATE || train->rows < 100 * n) {
+    if (self->settings->scaling != NNL_SCALING_AUTO || !self->fit->model.network.mixes_inputs ||
+        !self->trainer || !self->trainer->needs_slopes || n > MOST_INPUTS_TO_DECORRELATE ||
+        train->rows < 100 * n) {
         return false;
     }
     const nnl_dataset some = nnl_dataset_rows(train, 0, 100 * n, arena);
@@ -164,7 +165,7 @@ static void scale_rows(const fitting *self, const nnl_dataset *all, nnl_arena *a
     nnl_model *model = &self->fit->model;
     const nnl_network *net = &model->network;
     const nnl_range ranges[] = {net->input_range, {-1, 1}, NNL_STANDARDISED, NNL_UNSCALED};
-    const bool scales_nothing = self->settings->scaling == NNL_COUNT(ranges) - 1;
+    const bool scales_nothing = self->settings->scaling == NNL_SCALING_NONE;
     model->inputs = nnl_scaling_fit(train->inputs, train->n_inputs, train,
                                     ranges[self->settings->scaling], arena);
     if (self->settings->decorrelate || gains_from_decorrelation(self, arena)) {
@@ -174,7 +175,7 @@ static void scale_rows(const fitting *self, const nnl_dataset *all, nnl_arena *a
         fit_target_scaling(self, scales_nothing ? NNL_UNSCALED : net->target_range, arena);
     model->input_names = samples->input_names;
     model->output_names = net->classifies ? samples->class_names : samples->target_names;
-    model->class_column = net->classifies ? samples->target_names[0] : NULL;
+    model->class_column = net->classifies ? samples->target_names[0] : nullptr;
     nnl_model_scale(model, all, arena);
 }
 
@@ -197,7 +198,7 @@ static nnl_status train(const fitting *self, nnl_arena *arena, nnl_error *err) {
     nnl_rng rng = nnl_rng_branch((nnl_rng){settings->seed}, WEIGHT_STREAM);
     nnl_training task = {
         .data = &self->split.train,
-        .validation = self->split.validation.n_stretches > 0 ? &self->split.validation : NULL,
+        .validation = self->split.validation.n_stretches > 0 ? &self->split.validation : nullptr,
         .input_scaling = &model->inputs,
         .epochs = settings->epochs,
         .threads = settings->threads,
@@ -250,7 +251,7 @@ static nnl_status train(const fitting *self, nnl_arena *arena, nnl_error *err) {
 static const nnl_score *score_of(const nnl_model *model, const nnl_dataset *data,
                                  nnl_arena *arena) {
     if (data->n_stretches == 0) {
-        return NULL;
+        return nullptr;
     }
     nnl_score *score = nnl_score_new(&model->network, arena);
     nnl_score_fill(&model->network, data, &model->outputs, score);

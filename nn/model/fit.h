@@ -5,6 +5,8 @@
 #include "nn/model/model.h"
 #include "nn/train/watch.h"
 
+enum { NNL_SCALING_AUTO, NNL_SCALING_RANGE, NNL_SCALING_STANDARD, NNL_SCALING_NONE };
+
 typedef struct {
     const nnl_node *network; /* default: mlp */
     const nnl_node
@@ -28,7 +30,7 @@ typedef struct {
     const char *trainer; /* its name, or "own" */
     nnl_history history;
     const nnl_score *train;
-    const nnl_score *validation, *held_out; /* either may be NULL */
+    const nnl_score *validation, *held_out; /* either may be nullptr */
     nnl_dataset rows;                       /* those that it trained on, scaled */
 } nnl_fit;
 

@@ -9,7 +9,7 @@ void nnl_model_evaluate(const nnl_model *model, const double *x, double *y, doub
     double *scaled = work + net->work_size;
     nnl_scaling_apply(&model->inputs, x, scaled);
     net->type->evaluate(net, net->weights, scaled, y, work);
-    nnl_scaling_undo(&model->outputs, y, NULL);
+    nnl_scaling_undo(&model->outputs, y, nullptr);
 }
 
 size_t nnl_model_class(const nnl_model *model, const double *y) {
@@ -52,7 +52,7 @@ void nnl_model_scale(const nnl_model *model, const nnl_dataset *data, nnl_arena 
 
 const nnl_score *nnl_model_score(const nnl_model *model, const nnl_samples *samples,
                                  nnl_arena *arena) {
-    const nnl_dataset data = nnl_samples_arrange(samples, NULL, arena);
+    const nnl_dataset data = nnl_samples_arrange(samples, nullptr, arena);
     nnl_score *score = nnl_score_new(&model->network, arena);
     nnl_model_scale(model, &data, arena);
     nnl_score_fill(&model->network, &data, &model->outputs, score);

@@ -10,7 +10,7 @@ typedef struct {
     nnl_network network;
     const char *const *input_names;
     const char *const *output_names; /* for classes, one output and name for each class */
-    const char *class_column;        /* the name of the column of classes, or NULL */
+    const char *class_column;        /* the name of the column of classes, or nullptr */
     nnl_scaling inputs;
     nnl_scaling outputs; /* of no columns if the network is unsupervised */
 } nnl_model;
@@ -29,7 +29,8 @@ size_t nnl_model_class(const nnl_model *model, const double *y);
 const nnl_score *nnl_model_score(const nnl_model *model, const nnl_samples *samples,
                                  nnl_arena *arena);
 
-/* A copy of the samples' rows in `order` (NULL for their own), with classes as one-hot targets. */
+/* A copy of the samples' rows in `order` (nullptr for their own), with classes as one-hot targets.
+ */
 nnl_dataset nnl_samples_arrange(const nnl_samples *samples, const uint32_t *order,
                                 nnl_arena *arena);
 

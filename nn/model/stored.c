@@ -72,8 +72,9 @@ static nnl_status check_header(const nnl_loader *self, json_t *json, nnl_model_k
     const size_t found =
         format ? nnl_find_name(NNL_NAMES(formats, NNL_COUNT(formats)), format) : NNL_NONE;
     if (*kind == NNL_LEARNED_NUMBERS && found != NNL_LEARNED_NUMBERS) {
-        return NNL_FAIL(self->err, self->at,
-                        "this is not what a controller learned; give a NAME.learned.json that run wrote");
+        return NNL_FAIL(
+            self->err, self->at,
+            "this is not what a controller learned; give a NAME.learned.json that run wrote");
     }
     if (found == NNL_NONE || (found == NNL_LEARNED_NUMBERS && *kind != NNL_LEARNED_NUMBERS)) {
         return NNL_FAIL(
@@ -157,7 +158,7 @@ json_t *nnl_stored_columns(const char *const *names, const nnl_scaling *scaling)
         "{s:o, s:o, s:o, s:o, s:o, s:o*}", "names", list, "centre",
         nnl_stored_numbers(scaling->centres, n), "spread", nnl_stored_numbers(scaling->spreads, n),
         "min", nnl_stored_numbers(scaling->lows, n), "max", nnl_stored_numbers(scaling->highs, n),
-        "mixing", scaling->mixing ? nnl_stored_numbers(scaling->mixing, n * n) : NULL);
+        "mixing", scaling->mixing ? nnl_stored_numbers(scaling->mixing, n * n) : nullptr);
 }
 
 nnl_status nnl_load_columns(const nnl_loader *self, json_t *json, const char *const **names,
@@ -191,14 +192,14 @@ nnl_status nnl_load_settings(const nnl_loader *self, json_t *object, const char 
     return nnl_yaml_parse(text, strlen(text), self->at, node, self->arena, self->err);
 }
 
-/* NULL for a setting that was left to its default. */
+/* nullptr for a setting that was left to its default. */
 static json_t *setting_json(const nnl_param *param, const void *field) {
     switch (param->kind) {
     case NNL_PARAM_REAL:
         return json_real(*(const double *)field);
     case NNL_PARAM_WHOLE:
         return isnan(param->fallback) && *(const size_t *)field == 0
-                   ? NULL
+                   ? nullptr
                    : json_integer((json_int_t) * (const size_t *)field);
     case NNL_PARAM_FLAG:
         return json_boolean(*(const bool *)field);
@@ -206,10 +207,10 @@ static json_t *setting_json(const nnl_param *param, const void *field) {
         return json_string(param->choices[*(const int *)field]);
     case NNL_PARAM_VECTOR: {
         const nnl_vector *vector = field;
-        return vector->count > 0 ? nnl_stored_numbers(vector->values, vector->count) : NULL;
+        return vector->count > 0 ? nnl_stored_numbers(vector->values, vector->count) : nullptr;
     }
     default:
-        return NULL;
+        return nullptr;
     }
 }
 
@@ -224,7 +225,7 @@ json_t *nnl_stored_network(const nnl_network *net) {
 }
 
 nnl_status nnl_load_network(const nnl_loader *self, json_t *object, nnl_network *net) {
-    const nnl_node *node = NULL;
+    const nnl_node *node = nullptr;
     NNL_TRY(nnl_load_settings(self, object, "network", &node));
     NNL_TRY(nnl_network_read(node, net, self->arena, self->err));
     return nnl_load_numbers(self, object, "weights", net->n_weights, &net->weights);

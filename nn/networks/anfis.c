@@ -8,7 +8,7 @@ enum { ROWS = NNL_BLOCK_ROWS, MOST_TERMS = 2000 };
 
 typedef nnl_anfis_settings settings;
 
-static const char *const shapes[] = {"bell", "gaussian", NULL};
+static const char *const shapes[] = {"bell", "gaussian", nullptr};
 
 static const nnl_param params[] = {
     NNL_VECTOR(settings, memberships, NNL_AUTO, NNL_BETWEEN(1, MOST_TERMS),
@@ -66,7 +66,7 @@ static nnl_status create(nnl_network *net, nnl_arena *arena, nnl_error *err) {
     size_t n_rules = 0;
     NNL_TRY(count_rules(net, &n_rules, err));
     size_t *firsts = NNL_NEW(arena, size_t, n + 1);
-    size_t *premises = NNL_NEW(arena, size_t, n_rules * n);
+    size_t *premises = NNL_NEW(arena, size_t, n_rules *n);
     for (size_t i = 0, stride = 1; i < n; i++) {
         const size_t count = (size_t)memberships_of(given, i);
         for (size_t rule = 0; rule < n_rules; rule++) {

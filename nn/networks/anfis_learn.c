@@ -9,7 +9,7 @@
 
 enum { USUAL_TERMS = 200, USUAL_SCATTERED_RULES = 12, WINDOW = 20, TRENDS = 4 };
 
-#define LEAST_GAIN 0.02 /* of the loss, in WINDOW epochs */
+static constexpr double LEAST_GAIN = 0.02; /* of the loss, in WINDOW epochs */
 
 /* The finest of the usual grids that has two rows for each consequent weight, or else clusters. */
 static void choose_size(const nnl_network *net, const nnl_training *task) {

@@ -10,8 +10,8 @@ enum { MOST_LAYERS = 100, MOST_UNITS = 10000, DEFAULT_UNITS = 10, INSPECTED_ROWS
 typedef nnl_multilayer_settings settings;
 
 static const char *const outputs[] = {"auto",       "tanh",      "linear",   "logistic", "relu",
-                                      "saturating", "threshold", "gaussian", "softmax",  NULL};
-static const char *const inits[] = {"nguyen_widrow", "fan_in", "small", "dbn", NULL};
+                                      "saturating", "threshold", "gaussian", "softmax",  nullptr};
+static const char *const inits[] = {"nguyen_widrow", "fan_in", "small", "dbn", nullptr};
 
 static const nnl_param params[] = {
     NNL_VECTOR(settings, hidden, NNL_AUTO, NNL_BETWEEN(0, MOST_UNITS),
@@ -126,7 +126,7 @@ void nnl_multilayer_slopes(const nnl_network *net, const double *weights, const 
 
 void nnl_multilayer_differentiate(const nnl_network *net, const double *weights, const double *x,
                                   double *y, double *jacobian, double *work) {
-    nnl_multilayer_slopes(net, weights, x, y, jacobian, NULL, work);
+    nnl_multilayer_slopes(net, weights, x, y, jacobian, nullptr, work);
 }
 
 /* A unit whose slope is under a fiftieth of its best on nearly every row can no longer learn. */
@@ -160,10 +160,13 @@ static void inspect(const nnl_network *net, const nnl_training *task) {
     }
 }
 
-#define MULTILAYER_TYPE(name, summary, create_)                                      \
-    {                                                                                \
-        .info = {name, summary, params, sizeof(settings)}, .create = (create_),      \
-        .start = nnl_multilayer_start, NNL_MULTILAYER_FUNCTIONS, .inspect = inspect, \
+#define MULTILAYER_TYPE(name, summary, create_)            \
+    {                                                      \
+        .info = {name, summary, params, sizeof(settings)}, \
+        .create = (create_),                               \
+        .start = nnl_multilayer_start,                     \
+        NNL_MULTILAYER_FUNCTIONS,                          \
+        .inspect = inspect,                                \
     }
 
 const nnl_network_type nnl_network_mlp =

@@ -22,7 +22,7 @@ void nnl_multilayer_evaluate(const nnl_network *net, const double *weights, cons
                              double *y, double *work);
 void nnl_multilayer_differentiate(const nnl_network *net, const double *weights, const double *x,
                                   double *y, double *jacobian, double *work);
-/* `input_slopes` may be NULL. */
+/* `input_slopes` may be nullptr. */
 void nnl_multilayer_slopes(const nnl_network *net, const double *weights, const double *x,
                            double *y, double *jacobian, double *input_slopes, double *work);
 

@@ -4,7 +4,7 @@
 
 /* Of a Gaussian visible unit, in its input's deviations. At 1, noise would explain uncorrelated
  * inputs entirely, and the weights would fade away. */
-#define VISIBLE_NOISE 0.5
+static constexpr double VISIBLE_NOISE = 0.5;
 
 static void draw_uniform(const nnl_layer *layer, double bound, double *weights, nnl_rng *rng) {
     for (size_t i = 0; i < (layer->n_inputs + 1) * layer->n_units; i++) {

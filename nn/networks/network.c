@@ -2,12 +2,13 @@
 
 #include <string.h>
 
-const char *const nnl_activation_names[] = {
-    "tanh", "linear", "logistic", "relu", "saturating", "threshold", "gaussian", "softmax", NULL};
+const char *const nnl_activation_names[] = {"tanh",     "linear",     "logistic",
+                                            "relu",     "saturating", "threshold",
+                                            "gaussian", "softmax",    nullptr};
 
 nnl_status nnl_network_read(const nnl_node *node, nnl_network *net, nnl_arena *arena,
                             nnl_error *err) {
-    const char *name = NULL;
+    const char *name = nullptr;
     nnl_typed typed;
     NNL_TRY(nnl_typed_read(node, &nnl_network_registry, (void *)&name, &typed, arena, err));
     net->type = (const nnl_network_type *)typed.type;

@@ -125,7 +125,7 @@ void nnl_network_slopes(const nnl_network *net, const double *weights, const dou
 void nnl_network_evaluate_block(const nnl_network *net, const double *weights, nnl_rows rows,
                                 double *y, double *work);
 
-/* The names of nnl_activation's values, ending with NULL. */
+/* The names of nnl_activation's values, ending with nullptr. */
 extern const char *const nnl_activation_names[];
 
 #endif

@@ -6,7 +6,7 @@
 #include <cblas.h>
 #include <string.h>
 
-#define FLATNESS 0.9
+static constexpr double FLATNESS = 0.9;
 
 typedef struct {
     double *inverse; /* the lower triangle of H */

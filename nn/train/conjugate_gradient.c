@@ -9,7 +9,7 @@ typedef struct {
     int formula;
 } settings;
 
-static const char *const formulas[] = {"polak_ribiere", "fletcher_reeves", NULL};
+static const char *const formulas[] = {"polak_ribiere", "fletcher_reeves", nullptr};
 
 static const nnl_param params[] = {
     NNL_CHOICE(settings, formula, formulas, "For the share of the last direction that is kept"),

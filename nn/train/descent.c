@@ -17,7 +17,7 @@ enum {
     WINDOW = 4,
 };
 
-#define FIRST_DECAY 0.01 /* for each row: errors of 0.1 against weights of 1 */
+static constexpr double FIRST_DECAY = 0.01; /* for each row: errors of 0.1 against weights of 1 */
 
 struct nnl_descent {
     nnl_descent_settings given;
@@ -217,7 +217,7 @@ nnl_descent *nnl_descent_new(nnl_descent_settings given, const nnl_objective *ob
         .decay = given.bayesian && given.decay == 0 ? FIRST_DECAY / (double)objective->rows
                                                     : given.decay,
         .in_single = objective->rows >= FEWEST_FOR_SINGLE && !given.bayesian,
-        .inverse = given.bayesian ? NNL_NEW(arena, double, n *n) : NULL,
+        .inverse = given.bayesian ? NNL_NEW(arena, double, n *n) : nullptr,
     };
     self->weights = weights;
     const size_t by_size = FIRST_ERRORS_PER_WEIGHT * n / objective->errors_per_row;

@@ -10,7 +10,7 @@ typedef struct {
     double damping; /* at the start; above 0 */
     double decay;
     bool bayesian, sampling, geodesic;
-    const double *shares; /* of the decay, for each weight; NULL for 1. Not with `bayesian` */
+    const double *shares; /* of the decay, for each weight; nullptr for 1. Not with `bayesian` */
     size_t first_rows;    /* of the sample, to go on where another descent stopped; or 0 */
     double goal;          /* a sample whose loss reaches this is spent */
 } nnl_descent_settings;

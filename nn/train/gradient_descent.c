@@ -104,7 +104,7 @@ static void descend(settings rule, const nnl_objective *objective, double *weigh
                     const nnl_training *task) {
     const size_t n = objective->size;
     const bool is_judged = isnan(rule.rate) || rule.increase > 0;
-    rule.per_sample &= objective->each_row != NULL;
+    rule.per_sample &= objective->each_row != nullptr;
     rule.halving = isnan(rule.halving) ? (double)task->epochs / 2 : rule.halving;
     if (isnan(rule.rate)) {
         rule.rate = rule.per_sample

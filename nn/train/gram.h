@@ -3,7 +3,6 @@
 #define NNL_NN_TRAIN_GRAM_H
 
 #include "core/arena.h"
-#include <stdbool.h>
 
 /* Room for one thread to gather blocks in single precision. */
 typedef struct {
@@ -13,16 +12,16 @@ typedef struct {
 
 typedef struct {
     size_t size;
-    double *matrix; /* the lower triangle of J'J, size by size; or NULL for J'e alone */
+    double *matrix; /* the lower triangle of J'J, size by size; or nullptr for J'e alone */
     double *vector;
-    nnl_gram_work *quick; /* or NULL, for double precision */
+    nnl_gram_work *quick; /* or nullptr, for double precision */
 } nnl_gram;
 
 nnl_gram_work nnl_gram_work_new(size_t size, nnl_arena *arena);
 
 void nnl_gram_clear(const nnl_gram *self);
 
-/* `jacobian` is [weight * NNL_BLOCK_ROWS + row]. `errors` may be NULL. */
+/* `jacobian` is [weight * NNL_BLOCK_ROWS + row]. `errors` may be nullptr. */
 void nnl_gram_add(const nnl_gram *self, const double *jacobian, const double *errors, size_t rows);
 
 /* After the last block. */

@@ -45,7 +45,7 @@ static void prepare(engine *self, wanted what) {
         sum->vector = sum->vector ? sum->vector : NNL_NEW(self->arena, double, n);
         sum->matrix = what == NORMAL_EQUATIONS && i > 0 && i < most_sums(self)
                           ? NNL_NEW(self->arena, double, n *n)
-                          : NULL;
+                          : nullptr;
     }
     for (size_t i = 0; i < self->n_workers; i++) {
         if (self->prepared == LOSS) {
@@ -83,8 +83,8 @@ static void run_part(engine *self, wanted what, const double *weights, size_t pa
     const nnl_least_squares *problem = &self->problem;
     worker *own = &self->workers[omp_get_thread_num()];
     const nnl_gram *sum =
-        &(nnl_gram){problem->size, what == NORMAL_EQUATIONS ? self->sums[part].matrix : NULL,
-                    self->sums[part].vector, quickly ? &own->quick : NULL};
+        &(nnl_gram){problem->size, what == NORMAL_EQUATIONS ? self->sums[part].matrix : nullptr,
+                    self->sums[part].vector, quickly ? &own->quick : nullptr};
     if (what == NORMAL_EQUATIONS) {
         nnl_gram_clear(sum);
     } else if (what != LOSS) {
@@ -155,12 +155,12 @@ static double run(engine *self, wanted what, const double *weights, double *hess
 }
 
 static double loss(void *self, const double *weights) {
-    return run(self, LOSS, weights, NULL, false);
+    return run(self, LOSS, weights, nullptr, false);
 }
 
 static double gradient(void *object, const double *weights, double *result) {
     engine *self = object;
-    const double value = run(self, GRADIENT, weights, NULL, false);
+    const double value = run(self, GRADIENT, weights, nullptr, false);
     for (size_t j = 0; j < self->problem.size; j++) {
         result[j] = 2 * self->sums[0].vector[j];
     }
@@ -177,8 +177,8 @@ static void normal_equations(void *object, const double *weights, bool quickly,
 static void pull(void *object, const double *weights, const double *trial, double *result) {
     engine *self = object;
     self->trial = trial;
-    run(self, PULL, weights, NULL, false);
-    self->trial = NULL;
+    run(self, PULL, weights, nullptr, false);
+    self->trial = nullptr;
     memcpy(result, self->sums[0].vector, self->problem.size * sizeof *result);
 }
 
@@ -214,12 +214,12 @@ nnl_objective nnl_least_squares_objective(const nnl_least_squares *problem, size
         .size = problem->size,
         .self = self,
         .loss = loss,
-        .gradient = problem->add_gradient ? gradient : NULL,
-        .normal_equations = problem->add_jacobian ? normal_equations : NULL,
-        .pull = problem->add_jacobian ? pull : NULL,
+        .gradient = problem->add_gradient ? gradient : nullptr,
+        .normal_equations = problem->add_jacobian ? normal_equations : nullptr,
+        .pull = problem->add_jacobian ? pull : nullptr,
         .rows = self->all_rows,
         .errors_per_row = problem->errors_per_row,
-        .use_rows = problem->is_shuffled || problem->has_shuffled_stretches ? use_rows : NULL,
+        .use_rows = problem->is_shuffled || problem->has_shuffled_stretches ? use_rows : nullptr,
     };
 }
 

@@ -18,11 +18,11 @@ typedef struct {
 
     const void *self;
     void *(*new_work)(const void *self, bool for_slopes, nnl_arena *arena); /* for one thread */
-    /* Each returns the stretch's sum of squared errors. The last two may be NULL. */
+    /* Each returns the stretch's sum of squared errors. The last two may be nullptr. */
     double (*errors)(const void *self, const double *weights, nnl_stretch stretch, void *work);
     double (*add_gradient)(const void *self, const double *weights, nnl_stretch stretch, void *work,
                            double *sum); /* J'e */
-    /* The errors are those at `trial`, unless that is NULL. */
+    /* The errors are those at `trial`, unless that is nullptr. */
     double (*add_jacobian)(const void *self, const double *weights, const double *trial,
                            nnl_stretch stretch, void *work, const nnl_gram *sum);
 } nnl_least_squares;

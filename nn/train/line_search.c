@@ -5,7 +5,7 @@
 
 enum { MOST_TRIALS = 30 };
 
-#define SUFFICIENT_FALL 1e-4 /* of what the first slope promises */
+static constexpr double SUFFICIENT_FALL = 1e-4; /* of what the first slope promises */
 
 typedef struct {
     double at, loss, slope;

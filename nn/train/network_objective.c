@@ -160,7 +160,7 @@ static double add_jacobian(const void *object, const double *trained, const doub
     const problem *self = object;
     const nnl_network *net = self->net;
     const scratch *work = room;
-    const bool by_blocks = net->type->differentiate_block != NULL;
+    const bool by_blocks = net->type->differentiate_block != nullptr;
     /* The errors have their own weights and state, unless the slopes can start from theirs. */
     const scratch *for_errors = trial || !by_blocks ? work->twin : work;
     const double *weights = all_weights(net, trained, work);
@@ -197,7 +197,7 @@ static double each_row(void *engine, double *trained, unsigned long long seed, n
         self->gradient = NNL_NEW(self->arena, double, net->n_trained);
         self->order = NNL_NEW(self->arena, uint32_t, data->rows);
     }
-    nnl_permutation(self->order, data->rows, net->type->is_recurrent ? NULL : &(nnl_rng){seed});
+    nnl_permutation(self->order, data->rows, net->type->is_recurrent ? nullptr : &(nnl_rng){seed});
     double squares = 0;
     for (const nnl_stretch *stretch = data->stretches;
          stretch < data->stretches + data->n_stretches; stretch++) {
@@ -229,11 +229,11 @@ nnl_objective nnl_network_objective(const nnl_network *net, const nnl_dataset *d
         .self = NNL_COPY(arena, problem, &self, 1),
         .new_work = new_work,
         .errors = errors,
-        .add_gradient = has_slopes ? add_gradient : NULL,
+        .add_gradient = has_slopes ? add_gradient : nullptr,
         .add_jacobian =
-            has_slopes && net->n_trained <= NNL_MOST_JACOBIAN_WEIGHTS ? add_jacobian : NULL,
+            has_slopes && net->n_trained <= NNL_MOST_JACOBIAN_WEIGHTS ? add_jacobian : nullptr,
     };
     nnl_objective objective = nnl_least_squares_objective(&least_squares, threads, arena);
-    objective.each_row = has_slopes ? each_row : NULL;
+    objective.each_row = has_slopes ? each_row : nullptr;
     return objective;
 }

@@ -3,7 +3,6 @@
 #ifndef NNL_NN_TRAIN_OBJECTIVE_H
 #define NNL_NN_TRAIN_OBJECTIVE_H
 
-#include <stdbool.h>
 #include <stddef.h>
 
 /* Over the errors e and their Jacobian J, each as a mean. */

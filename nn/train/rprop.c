@@ -4,7 +4,7 @@
 #include "nn/train/rate.h"
 #include "nn/train/trainer.h"
 
-#define SMALLEST_STEP 1e-12
+static constexpr double SMALLEST_STEP = 1e-12;
 
 typedef struct {
     double step, largest_step, increase, decrease;

@@ -8,7 +8,7 @@ nnl_score *nnl_score_new(const nnl_network *net, nnl_arena *arena) {
     const size_t n = net->n_outputs;
     const nnl_score score = {
         .rmses = NNL_NEW(arena, double, n),
-        .confusion = net->classifies ? NNL_NEW(arena, size_t, n * n) : NULL,
+        .confusion = net->classifies ? NNL_NEW(arena, size_t, n *n) : nullptr,
         .outputs = NNL_NEW(arena, double, n *ROWS),
         .work = nnl_network_work(net, arena),
     };

@@ -10,7 +10,7 @@ typedef struct {
         rmse;      /* over all outputs; of an unsupervised network, its distance in scaled units */
     double *rmses; /* of each output */
     double accuracy;   /* the share of rows in the right class, or NaN */
-    size_t *confusion; /* [true class * n_classes + predicted class], or NULL */
+    size_t *confusion; /* [true class * n_classes + predicted class], or nullptr */
     double *outputs, *work;
 } nnl_score;
 

@@ -28,7 +28,7 @@ typedef struct nnl_watch_state nnl_watch_state;
 
 struct nnl_training {
     const nnl_dataset *data; /* scaled training rows; shuffled, unless the network is recurrent */
-    const nnl_dataset *validation; /* or NULL */
+    const nnl_dataset *validation; /* or nullptr */
     const nnl_scaling *input_scaling;
     size_t epochs; /* the limit, for schedules */
     double goal;   /* as a loss; 0 if there is none */

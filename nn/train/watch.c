@@ -6,7 +6,7 @@
 
 enum { MOST_POINTS = 2000 };
 
-#define DIVERGED_LOSS 1e12 /* times the first; targets are scaled to about 1 */
+static constexpr double DIVERGED_LOSS = 1e12; /* times the first; targets are scaled to about 1 */
 
 static const char *const stops[][2] = {
     [NNL_STOP_NONE] = {"none", "it has not stopped"},
@@ -153,7 +153,7 @@ bool nnl_watch_begin(const nnl_training *task) {
     }
     self->best = NNL_COPY(task->arena, double, net->weights, net->n_weights);
     self->current = NNL_NEW(task->arena, double, net->n_weights);
-    self->exact = self->has_one_unit ? NULL : nnl_score_new(net, task->arena);
+    self->exact = self->has_one_unit ? nullptr : nnl_score_new(net, task->arena);
     self->best_score = INFINITY;
     self->first_loss = self->train.loss(self->train.self, net->weights);
     return judge(task, net->weights, self->first_loss);
@@ -177,7 +177,7 @@ bool nnl_training_partial_epoch(const nnl_training *task, const double *weights,
 void nnl_training_note_loss(const nnl_training *task, double loss) {
     task->watch->settings.history->epochs++;
     task->watch->design_steps++;
-    note(task->watch, loss, NAN, NULL);
+    note(task->watch, loss, NAN, nullptr);
 }
 
 void nnl_watch_end(const nnl_training *task) {

@@ -70,7 +70,7 @@ int main(void) {
     nnl_take_over_libraries();
     nnl_arena arena = {0};
     nnl_error err;
-    const nnl_status status = nnl_arena_run(&arena, compare, NULL, &err);
+    const nnl_status status = nnl_arena_run(&arena, compare, nullptr, &err);
     nnl_arena_free(&arena);
     if (status != NNL_OK) {
         nnl_write(stderr, "%s\n", err.message);

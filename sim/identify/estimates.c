@@ -15,7 +15,7 @@ static const char *add_pair(const char *pairs, const char *column, const char *s
 static void remark_on_pairs(const nnl_box *box, const nnl_dynamic *log, nnl_findings *findings) {
     const nnl_layout *layout = &box->plant.layout;
     nnl_arena *arena = findings->arena;
-    const char *pairs = NULL;
+    const char *pairs = nullptr;
     for (size_t i = 0; i < log->n_inputs; i++) {
         pairs = add_pair(pairs, log->input_names[box->columns[i]], layout->inputs[i].name, arena);
     }
@@ -41,7 +41,7 @@ nnl_status nnl_estimates_prepare(nnl_identify_study *study, nnl_error *err) {
                              .input_names = samples->input_names,
                              .output_names = samples->target_names,
                              .sample_time = study->data.sample_time};
-    const char *name = NULL;
+    const char *name = nullptr;
     nnl_typed typed;
     nnl_box box;
     nnl_unknowns unknowns;
@@ -89,12 +89,12 @@ static void add_value(nnl_sheet *sheet, double value, double width, nnl_arena *a
 
 void nnl_estimates_tabulate(const nnl_identified *result, nnl_findings *findings) {
     static const char *const headings[] = {"parameter", "estimate",    "low",
-                                           "high",      "first guess", NULL};
+                                           "high",      "first guess", nullptr};
     nnl_arena *arena = findings->arena;
     nnl_sheet *sheet =
         result->n_estimates > 0
             ? nnl_findings_sheet(findings, "Parameters, with 95% confidence intervals", headings)
-            : NULL;
+            : nullptr;
     for (size_t j = 0; j < result->n_estimates; j++) {
         const nnl_estimate *own = &result->estimates[j];
         nnl_sheet_text(sheet,

@@ -4,8 +4,8 @@
 
 #include "controllers/controller.h"
 
-/* `signal` has a row for each input and a column for each sample. `inner` may be NULL. The result
- * serves one run at a time. */
+/* `signal` has a row for each input and a column for each sample. `inner` may be nullptr. The
+ * result serves one run at a time. */
 nnl_controller nnl_excited_controller(const nnl_controller *inner, nnl_matrix signal,
                                       double sample_time, nnl_arena *arena);
 

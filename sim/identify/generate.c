@@ -10,7 +10,7 @@
 
 enum { MOST_HALVINGS = 8 };
 
-#define MOST_CELLS 1e8
+static constexpr double MOST_CELLS = 1e8;
 #define HOLD_IT "close the loop with a controller that holds it, as in controller: lqr"
 
 typedef struct {
@@ -55,7 +55,7 @@ typedef struct {
 } experiment;
 
 bool nnl_is_experiment(const nnl_node *node) {
-    return nnl_node_get(node, "plant") != NULL;
+    return nnl_node_get(node, "plant") != nullptr;
 }
 
 static const nnl_node *number_node(const experiment *self, double value) {
@@ -64,7 +64,7 @@ static const nnl_node *number_node(const experiment *self, double value) {
 
 typedef struct {
     const char *path;
-    const nnl_node *value; /* or NULL */
+    const nnl_node *value; /* or nullptr */
 } setting;
 
 static nnl_status set_all(const nnl_node **root, const setting *settings, size_t count,
@@ -91,7 +91,7 @@ static nnl_excitation design_excitation(const experiment *self) {
         .sample_time = scenario->clock.period,
         .inputs = inputs,
         .limits = scenario->limits,
-        .is_added = self->given.controller != NULL,
+        .is_added = self->given.controller != nullptr,
     };
     for (size_t i = 0; i < plant->layout.n_inputs; i++) {
         const nnl_actuator *actuator = &scenario->actuators[i];
@@ -189,7 +189,7 @@ static nnl_status read_excitation(experiment *self, nnl_error *err) {
     const keys *given = &self->given;
     const nnl_clock *clock = &self->scenario.clock;
     const nnl_names names = nnl_layout_input_names(&self->scenario.plant.layout);
-    const nnl_node **each = NULL;
+    const nnl_node **each = nullptr;
     NNL_TRY(nnl_read_each(given->excitation, "excitation", names, &each, self->arena, err));
     self->signal = nnl_matrix_new(names.count, clock->last + 1, self->arena);
     self->is_designed = NNL_NEW(self->arena, bool, names.count);
@@ -238,7 +238,7 @@ static nnl_outcome run_once(experiment *self, double strength) {
         }
     }
     const nnl_controller controller =
-        nnl_excited_controller(self->given.controller ? &scenario->contenders[0].design : NULL,
+        nnl_excited_controller(self->given.controller ? &scenario->contenders[0].design : nullptr,
                                self->signal, scenario->clock.period, self->arena);
     const nnl_run run = {scenario,
                          &controller,

@@ -21,7 +21,7 @@ static void state(const inspection *self, const char *topic, const char *text) {
     nnl_sheet_text(self->facts, text, self->arena);
 }
 
-/* Null for NULL. JSON cannot hold what is not UTF-8, so such bytes become question marks. */
+/* Null for nullptr. JSON cannot hold what is not UTF-8, so such bytes become question marks. */
 static void set_text(const inspection *self, json_t *object, const char *key, const char *text) {
     json_t *value = text ? json_string(text) : json_null();
     if (!value && text) {
@@ -54,7 +54,7 @@ static const char *mark_name(char mark) {
     case ' ':
         return "spaces";
     default:
-        return NULL;
+        return nullptr;
     }
 }
 
@@ -188,7 +188,7 @@ static void show_column(const inspection *self, size_t index, nnl_sheet *sheet, 
 
 static void show_columns(const inspection *self) {
     static const char *const headings[] = {"",     "Name",  "Unit", "Holds",   "First",
-                                           "Last", "Least", "Most", "Missing", NULL};
+                                           "Last", "Least", "Most", "Missing", nullptr};
     nnl_sheet *sheet = nnl_findings_sheet(self->findings, "Columns", headings);
     json_t *columns = json_array();
     json_object_set_new(self->json, "columns", columns);
@@ -200,7 +200,7 @@ static void show_columns(const inspection *self) {
 
 nnl_status nnl_inspect(const nnl_table *table, nnl_time_choice time, nnl_findings *findings,
                        nnl_error *err) {
-    static const char *const headings[] = {"File", "", NULL};
+    static const char *const headings[] = {"File", "", nullptr};
     nnl_arena *arena = findings->arena;
     nnl_timing timing;
     if (nnl_timing_read(table, time, &timing, arena, err) != NNL_OK) {

@@ -14,7 +14,7 @@ const nnl_pick *nnl_selection_pick(const nnl_selection *selection, size_t index)
 
 const nnl_column *nnl_log_column(const nnl_log *own, size_t signal) {
     const size_t column = nnl_selection_pick(&own->selection, signal)->column;
-    return column == NNL_NONE ? NULL : &own->source->table.columns[column];
+    return column == NNL_NONE ? nullptr : &own->source->table.columns[column];
 }
 
 static const bool *columns_taken(const nnl_log *own, nnl_arena *arena) {

@@ -16,7 +16,7 @@ typedef struct {
 size_t nnl_selection_count(const nnl_selection *selection);
 const nnl_pick *nnl_selection_pick(const nnl_selection *selection, size_t index);
 
-/* NULL for an output that the source lacks. */
+/* nullptr for an output that the source lacks. */
 const nnl_column *nnl_log_column(const nnl_log *own, size_t signal);
 
 /* These two set the selection and the timing. */

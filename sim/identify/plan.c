@@ -45,19 +45,19 @@ bool nnl_is_identify_study(const nnl_node *root) {
     const nnl_node *data = nnl_node_get(root, "data");
     bool is_own = nnl_node_is(data, NNL_LIST) || nnl_node_get(data, "plant");
     for (size_t i = 0; i < NNL_COUNT(own_keys); i++) {
-        is_own |= nnl_node_get(root, own_keys[i]) != NULL;
+        is_own |= nnl_node_get(root, own_keys[i]) != nullptr;
     }
     return is_own;
 }
 
-/* NULL if the node names none of the registry's types. */
+/* nullptr if the node names none of the registry's types. */
 static const nnl_type_info *type_of(const nnl_node *node, const nnl_registry *registry,
                                     nnl_arena *arena) {
-    const nnl_node *name = node ? nnl_node_get(nnl_node_spelled_out(node, arena), "type") : NULL;
+    const nnl_node *name = node ? nnl_node_get(nnl_node_spelled_out(node, arena), "type") : nullptr;
     const size_t found = nnl_node_is(name, NNL_SCALAR)
                              ? nnl_find_word(nnl_registry_names(registry, arena), name->text)
                              : NNL_NONE;
-    return found != NNL_NONE ? registry->types[found] : NULL;
+    return found != NNL_NONE ? registry->types[found] : nullptr;
 }
 
 static const char *default_type(const nnl_identify_keys *keys, nnl_arena *arena) {
@@ -96,7 +96,7 @@ static nnl_status pass_on_hidden(const nnl_type_info *type, const nnl_node *hidd
 /* Mistakes in the model's own settings are left to nnl_typed_read(). */
 static nnl_status complete_model(nnl_identify_keys *keys, nnl_arena *arena, nnl_error *err) {
     const nnl_node **model = &keys->settings.model;
-    *model = *model ? nnl_node_spelled_out(*model, arena) : NULL;
+    *model = *model ? nnl_node_spelled_out(*model, arena) : nullptr;
     if (!*model || ((*model)->kind == NNL_MAP && !nnl_node_get(*model, "type"))) {
         const nnl_where at = *model ? (*model)->at : keys->data->at;
         NNL_TRY(nnl_node_set(model, "type", nnl_node_scalar(default_type(keys, arena), at, arena),
@@ -125,7 +125,7 @@ nnl_status nnl_identify_plan_read(const nnl_node *root, nnl_identify_plan *plan,
         return NNL_FAIL(err, keys->data->at, "data lists nothing; name at least one file");
     }
     NNL_TRY(complete_model(keys, arena, err));
-    const char *name = NULL;
+    const char *name = nullptr;
     nnl_typed typed;
     NNL_TRY(nnl_typed_read(keys->settings.model, keys->settings.registry, (void *)&name, &typed,
                            arena, err));

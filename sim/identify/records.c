@@ -23,7 +23,7 @@ static nnl_status agree_on_sample_time(builder *self, const nnl_log *own, nnl_er
         *agreed = timing->sample_time;
         self->sample_time_origin = nnl_format(self->arena, "in %s", own->source->name);
         const nnl_column *column =
-            timing->column == NNL_NONE ? NULL : &own->source->table.columns[timing->column];
+            timing->column == NNL_NONE ? nullptr : &own->source->table.columns[timing->column];
         if (!column || !column->name || column->stamps || timing->unit != 1) {
             nnl_findings_remark(self->findings,
                                 nnl_format(self->arena, "The sample time is %g s, from %s.",
@@ -82,7 +82,7 @@ static nnl_status assemble(builder *self, nnl_error *err) {
         const nnl_column *column = nnl_log_column(self->logs, i);
         columns[i] = join_signal(self, i, rows);
         names[i] = nnl_selection_pick(selection, i)->name;
-        units[i] = column ? column->unit : NULL;
+        units[i] = column ? column->unit : nullptr;
     }
     const size_t n = selection->inputs.count;
     records->samples = (nnl_samples){

@@ -9,7 +9,7 @@
 #define NNL_SAMPLE_TIME_SLACK 0.01
 
 typedef struct {
-    const nnl_node *inputs, *outputs, *time; /* columns; each may be NULL, and time "none" */
+    const nnl_node *inputs, *outputs, *time; /* columns; each may be nullptr, and time "none" */
     double sample_time;                      /* NaN if it is not given */
 } nnl_record_choice;
 
@@ -17,7 +17,7 @@ typedef struct {
     /* In the data's units. All rows of all the sources, in order; those that lack a value are in no
      * stretch. A stretch may be as short as one row. No row is unscored yet. */
     nnl_samples samples;
-    const char *const *input_units, *const *output_units; /* each may be NULL */
+    const char *const *input_units, *const *output_units; /* each may be nullptr */
     double sample_time;                                   /* in seconds; NaN if nothing gives it */
     /* For figures: each row's seconds from the start of its source, or rows without a sample time.
      * Within a source they always rise, and a stretch is evenly spaced. */

@@ -6,11 +6,11 @@
 
 enum { CACHED_ROWS = 1024 };
 
-#define NORMAL_99 2.58
+static constexpr double NORMAL_99 = 2.58;
 
 /* White noise crosses the band at one of 25 lags in 22% of records. It goes this far beyond it, or
  * crosses it this often, in 0.3% and 0.2%. */
-#define SIGNIFICANT_BANDS 1.5
+static constexpr double SIGNIFICANT_BANDS = 1.5;
 enum { SIGNIFICANT_CROSSINGS = 3 };
 
 /* A copy whose scored rows have a sum of 0 and a sum of squares of 1. */

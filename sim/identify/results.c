@@ -45,12 +45,12 @@ nnl_status nnl_identify_judge(const nnl_identify_study *study, nnl_findings *fin
         add_facts(&facts, study, study->parts[i].key, study->parts[i].scores);
         n_diverged += diverges(study, study->parts[i].scores);
     }
-    add_facts(&facts, study, nnl_same_word(own->key, "train") ? "held_back" : "train", NULL);
+    add_facts(&facts, study, nnl_same_word(own->key, "train") ? "held_back" : "train", nullptr);
     nnl_estimates_add_facts(&study->result, &facts, study->arena);
-    nnl_facts_add(&facts, NULL, "ok", n_diverged == 0, study->arena);
-    nnl_facts_add(&facts, NULL, "linear", model->is_linear, study->arena);
-    nnl_facts_add(&facts, NULL, "states", (double)model->n_states, study->arena);
-    nnl_facts_add(&facts, NULL, "weights", (double)model->n_weights, study->arena);
+    nnl_facts_add(&facts, nullptr, "ok", n_diverged == 0, study->arena);
+    nnl_facts_add(&facts, nullptr, "linear", model->is_linear, study->arena);
+    nnl_facts_add(&facts, nullptr, "states", (double)model->n_states, study->arena);
+    nnl_facts_add(&facts, nullptr, "weights", (double)model->n_weights, study->arena);
     return nnl_require_judge(study->plan.keys.require, facts,
                              n_diverged <= study->n_tests || study->result.is_unstable, findings,
                              err);

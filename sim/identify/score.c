@@ -3,7 +3,7 @@
 #include "core/parallel.h"
 
 static nnl_dataset pooled_rows(const nnl_assessment *self, nnl_arena *arena) {
-    nnl_stretch *stretches = NULL;
+    nnl_stretch *stretches = nullptr;
     nnl_dataset rows = *self->trials[0].rows;
     rows.n_stretches = 0;
     for (size_t i = 0; i < self->n_trials; i++) {
@@ -65,7 +65,7 @@ static nnl_status predict(void *context, size_t job, nnl_arena *arena, nnl_error
     const nnl_prediction kind = (nnl_prediction)(job % NNL_N_PREDICTIONS);
     nnl_dataset errors = self->rows;
     if (kind == NNL_LINEAR_RUN && !self->trials[0].linear) {
-        self->accuracy[kind] = accuracy_of(self, NULL, arena);
+        self->accuracy[kind] = accuracy_of(self, nullptr, arena);
         return NNL_OK;
     }
     errors.targets = nnl_dataset_new(errors.rows, 0, errors.n_targets, arena).targets;

@@ -17,7 +17,7 @@ typedef struct {
 /* Scaled rows with the models that predict them. */
 typedef struct {
     const nnl_dataset *rows;
-    const nnl_dynamic *model, *linear; /* the second may be NULL */
+    const nnl_dynamic *model, *linear; /* the second may be nullptr */
 } nnl_scored_rows;
 
 typedef struct {

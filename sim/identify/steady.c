@@ -5,8 +5,8 @@
 enum { FIRST_WINDOW = 32 };
 
 /* In deviations of the output. */
-#define SETTLED 2e-3
-#define ROUNDING 1e-9
+static constexpr double SETTLED = 2e-3;
+static constexpr double ROUNDING = 1e-9;
 
 typedef struct {
     const nnl_dynamic *model;

@@ -53,7 +53,7 @@ static nnl_status check_lengths(nnl_identify_study *study, const nnl_records *re
 
 static nnl_status read_data(nnl_identify_study *study, nnl_error *err) {
     const nnl_identify_keys *keys = &study->plan.keys;
-    const nnl_source *sources = NULL;
+    const nnl_source *sources = nullptr;
     NNL_TRY(read_sources(keys->data, 0, &sources, study->arena, err));
     const nnl_record_choice choice = {keys->inputs ? keys->inputs : sources->inputs,
                                       keys->outputs ? keys->outputs : sources->outputs, keys->time,
@@ -81,7 +81,7 @@ static const char *label_of(const nnl_source *sources, size_t count, size_t inde
 
 static nnl_status read_tests(nnl_identify_study *study, nnl_error *err) {
     nnl_arena *arena = study->arena;
-    const nnl_source *sources = NULL;
+    const nnl_source *sources = nullptr;
     const size_t count = study->n_tests = nnl_node_length(study->plan.keys.test);
     nnl_records *records = NNL_NEW(arena, nnl_records, count);
     study->parts = NNL_NEW(arena, nnl_identify_part, count + 1);
@@ -96,7 +96,7 @@ static nnl_status read_tests(nnl_identify_study *study, nnl_error *err) {
         };
     }
     study->parts[count] =
-        (nnl_identify_part){"held_back", "the held-back rows", &study->data, NULL};
+        (nnl_identify_part){"held_back", "the held-back rows", &study->data, nullptr};
     return NNL_OK;
 }
 
@@ -136,7 +136,7 @@ static void find_reference(nnl_identify_study *study, nnl_identify_settings sett
     nnl_identified *linear = NNL_NEW(arena, nnl_identified, 1);
     nnl_error why;
     settings.model = nnl_node_scalar("state_space", settings.at, arena);
-    settings.progress.on_epoch = NULL;
+    settings.progress.on_epoch = nullptr;
     if (nnl_identify(&settings, &study->data.samples, linear, arena, &why) == NNL_OK) {
         study->linear = linear;
     } else {
@@ -150,7 +150,7 @@ static nnl_status write_generated(nnl_identify_study *study, nnl_error *err) {
     for (size_t part = 0; part <= study->n_tests; part++) {
         const nnl_records *records = study->parts[part].records;
         for (size_t i = 0; i < records->n_sources; i++) {
-            FILE *file = NULL;
+            FILE *file = nullptr;
             if (records->sources[i].inputs) {
                 NNL_TRY(nnl_folder_create(study->folder, records->sources[i].name, &file, err));
                 nnl_generated_write(&records->sources[i].table, file, study->arena);
@@ -196,11 +196,11 @@ static const nnl_dynamic *rival_of(const nnl_fold *fold, const nnl_identified *l
             return &linear->folds[i].model;
         }
     }
-    return linear ? &linear->model : NULL;
+    return linear ? &linear->model : nullptr;
 }
 
 static nnl_assessment of_folds(const nnl_identify_study *study) {
-    nnl_scored_rows *trials = NULL;
+    nnl_scored_rows *trials = nullptr;
     size_t count = 0;
     for (size_t i = 0; i < study->result.n_folds; i++) {
         const nnl_fold *fold = &study->result.folds[i];
@@ -218,7 +218,7 @@ static nnl_assessment of_records(const nnl_identify_study *study, const nnl_reco
     const nnl_dataset rows =
         nnl_dynamic_records(model, &records->samples.data, study->warmup, arena);
     const nnl_scored_rows trial = {NNL_COPY(arena, nnl_dataset, &rows, 1), model,
-                                   study->linear ? &study->linear->model : NULL};
+                                   study->linear ? &study->linear->model : nullptr};
     return (nnl_assessment){.trials = NNL_COPY(arena, nnl_scored_rows, &trial, 1), .n_trials = 1};
 }
 
@@ -241,7 +241,7 @@ static nnl_status score_parts(nnl_identify_study *study, size_t threads, nnl_err
 static void lead_with_verdicts(nnl_identify_study *study) {
     nnl_findings *findings = &study->findings;
     const nnl_findings before = *findings;
-    findings->remarks = NULL;
+    findings->remarks = nullptr;
     findings->n_remarks = 0;
     for (size_t i = 0; i < study->n_verdicts; i++) {
         nnl_findings_remark(findings, study->verdicts[i].text);

@@ -14,7 +14,7 @@ typedef struct {
     const char *key;   /* in `require` lines: "test", "test2", "held_back" or "train" */
     const char *label; /* for people */
     const nnl_records *records;
-    const nnl_assessment *scores; /* NULL until there is a model */
+    const nnl_assessment *scores; /* nullptr until there is a model */
 } nnl_identify_part;
 
 typedef struct {
@@ -30,7 +30,7 @@ typedef struct {
     size_t n_tests;
 
     nnl_identified result;
-    const nnl_identified *linear; /* the reference, which may be `result`; or NULL */
+    const nnl_identified *linear; /* the reference, which may be `result`; or nullptr */
     nnl_search_end end;
     nnl_verdict *verdicts;
     size_t n_verdicts;

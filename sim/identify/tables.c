@@ -22,14 +22,14 @@ static void add_rmse_cell(nnl_sheet *sheet, nnl_accuracy accuracy, nnl_arena *ar
 
 static const char *output_label(const nnl_identify_study *study, size_t output) {
     const char *name = study->data.samples.target_names[output];
-    const char *unit = study->data.output_units ? study->data.output_units[output] : NULL;
+    const char *unit = study->data.output_units ? study->data.output_units[output] : nullptr;
     return unit ? nnl_format(study->arena, "%s (%s)", name, unit) : name;
 }
 
 static void tabulate_scores(nnl_identify_study *study) {
     static const char *const headings[] = {"scored on",    "rows",        "output",
                                            "free-run fit", "RMSE",        "one-step fit",
-                                           "linear fit",   "linear RMSE", NULL};
+                                           "linear fit",   "linear RMSE", nullptr};
     nnl_arena *arena = study->arena;
     nnl_sheet *sheet = nnl_findings_sheet(&study->findings, "Fit", headings);
     for (size_t i = 0; i <= study->n_tests; i++) {
@@ -57,7 +57,7 @@ static void add_model_row(nnl_sheet *sheet, const char *role, const nnl_dynamic 
 }
 
 static void tabulate_models(nnl_identify_study *study) {
-    static const char *const headings[] = {"", "type", "weights", "form", NULL};
+    static const char *const headings[] = {"", "type", "weights", "form", nullptr};
     nnl_sheet *sheet = nnl_findings_sheet(&study->findings, "Model", headings);
     add_model_row(sheet, "model.json", &study->result.model, study->arena);
     if (study->linear && study->linear != &study->result) {
@@ -67,7 +67,7 @@ static void tabulate_models(nnl_identify_study *study) {
 
 static void tabulate_residuals(nnl_identify_study *study) {
     static const char *const headings[] = {"scored on", "error of",  "with",      "peak", "at lag",
-                                           "99% band",  "crossings", "structure", NULL};
+                                           "99% band",  "crossings", "structure", nullptr};
     const nnl_samples *samples = &study->data.samples;
     const size_t tests_of_output = samples->data.n_inputs + 1;
     nnl_arena *arena = study->arena;

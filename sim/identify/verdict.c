@@ -3,12 +3,13 @@
 
 #include "core/text.h"
 
-#define POOR_FIT 50.0       /* % */
-#define FLATTERING_FIT 20.0 /* points by which the one-step fit exceeds it */
-#define EXACT_FIT 99.999    /* what is left is rounding, whose structure means nothing */
-#define CLEARLY_LESS 0.9    /* of the linear model's error */
-#define CLEARLY_MORE 1.1
-#define WEAK_CORRELATION 0.1
+static constexpr double POOR_FIT = 50.0;       /* % */
+static constexpr double FLATTERING_FIT = 20.0; /* points by which the one-step fit exceeds it */
+static constexpr double EXACT_FIT =
+    99.999; /* what is left is rounding, whose structure means nothing */
+static constexpr double CLEARLY_LESS = 0.9; /* of the linear model's error */
+static constexpr double CLEARLY_MORE = 1.1;
+static constexpr double WEAK_CORRELATION = 0.1;
 
 /* Noise and chance take a few outputs of any new record past the old extremes. */
 enum { ROWS_PER_STRAY_OUTPUT = 50 };
@@ -108,11 +109,12 @@ static void judge_against_linear(nnl_identify_study *study) {
     }
 }
 
-/* "u reaches 1.2 in test.csv, against -1 to 1", for the column with most rows outside; or NULL. */
+/* "u reaches 1.2 in test.csv, against -1 to 1", for the column with most rows outside; or nullptr.
+ */
 static const char *find_excess(const nnl_identify_study *study, bool of_inputs) {
     const nnl_dynamic *model = &study->result.model;
     const nnl_scaling *range = of_inputs ? &model->inputs : &model->outputs;
-    const char *text = NULL;
+    const char *text = nullptr;
     size_t most = 0;
     for (size_t i = 0; i < study->n_tests * range->count; i++) {
         const size_t column = i % range->count;

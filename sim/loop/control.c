@@ -33,7 +33,7 @@ static void set_up_lane(nnl_control *self, size_t lane) {
         self->lanes[lane].preview = nnl_preview_new(block, lane);
         self->any_previews = true;
     }
-    self->any_updates |= controller->law->update != NULL;
+    self->any_updates |= controller->law->update != nullptr;
     for (size_t i = 0; i < controller->n_reads; i++) {
         add_source(self, block->measured, controller->reads[i], lane);
     }
@@ -70,7 +70,7 @@ nnl_control *nnl_control_new(const nnl_block *block) {
         .block = block,
         .next_weighing = block->clock.last / 2,
         .lanes = NNL_NEW(block->arena, struct nnl_lane_control, block->count),
-        .commands = steps_at_once(block) ? nnl_block_rows(block, m) : NULL,
+        .commands = steps_at_once(block) ? nnl_block_rows(block, m) : nullptr,
         .wanted = nnl_block_rows(block, m),
         .applied = nnl_block_rows(block, m),
         .lows = nnl_block_rows(block, m),
@@ -83,8 +83,10 @@ nnl_control *nnl_control_new(const nnl_block *block) {
     const double *given = self->given = nnl_block_rows(block, self->n_given / block->width + 1);
     for (size_t lane = 0; lane < block->count; lane++) {
         struct nnl_lane_control *control = &self->lanes[lane];
-        control->sample =
-            (nnl_sample){.measured = given, .setpoint = given + control->guarded.n_measured, .flags = &control->flags, .references = control->preview.rows};
+        control->sample = (nnl_sample){.measured = given,
+                                       .setpoint = given + control->guarded.n_measured,
+                                       .flags = &control->flags,
+                                       .references = control->preview.rows};
         given = control->sample.setpoint + control->guarded.n_outputs;
     }
     if (block->observer) {

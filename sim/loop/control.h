@@ -16,7 +16,7 @@ typedef struct {
     bool is_routine; /* every law has started, and none held its input on the last sample */
     bool any_updates, any_previews;
     size_t weighings, next_weighing; /* those done, and the row of the next */
-    double *commands;    /* in the block's own order, if one law steps all lanes at once; or NULL */
+    double *commands; /* in the block's own order, if one law steps all lanes at once; or nullptr */
     double *own_signals; /* of the observed lane */
 } nnl_control;
 

@@ -113,7 +113,8 @@ static void vary(void *context, size_t lane, double t, const nnl_plant_lanes *in
 }
 
 nnl_dynamics nnl_drive_dynamics(nnl_drive *self) {
-    return (nnl_dynamics){&self->lanes, self->has_curves ? vary : NULL, self, self->curves_params};
+    return (nnl_dynamics){&self->lanes, self->has_curves ? vary : nullptr, self,
+                          self->curves_params};
 }
 
 /* Returns the time of the next event. */
@@ -206,7 +207,8 @@ NNL_INLINE void send_directly(size_t width, const nnl_drive *self) {
     for (size_t row = 0; row < n_inputs(self) * width; row += width) {
         NNL_EACH_LANE (lane, width) {
             held[row + lane] = past_dead_zone(applied[row + lane], dead_zones[row + lane]);
-            inputs[row + lane] = gains[row + lane] * held[row + lane] + (shifts[row + lane] + added[row + lane]);
+            inputs[row + lane] =
+                gains[row + lane] * held[row + lane] + (shifts[row + lane] + added[row + lane]);
         }
     }
 }

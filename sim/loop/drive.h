@@ -18,7 +18,7 @@ typedef struct {
     double *gains; /* the plant gets  gain held + shift + added */
     double *shifts, *added;
     nnl_delay_line
-        *delayed;       /* for each input and lane, with no ring where it is not delayed; or NULL */
+        *delayed; /* for each input and lane, with no ring where it is not delayed; or nullptr */
     nnl_player *upsets; /* for each lane, each disturbed input or parameter */
     size_t *disturbed;
     size_t n_disturbed;

@@ -21,8 +21,8 @@ enum { NNL_WEIGHINGS = 4 }; /* evenly from half time to the end */
 typedef struct {
     nnl_run_status status;
     bool was_stiff;
-    size_t samples;      /* rows */
-    size_t held_samples; /* on which a value was not finite, so the last input was held */
+    size_t samples;              /* rows */
+    size_t held_samples;         /* on which a value was not finite, so the last input was held */
     size_t flagged[NNL_N_FLAGS]; /* samples on which the law raised each flag */
     double norms[NNL_WEIGHINGS]; /* of what it has learned on line */
     const void *memory;          /* the law's */
@@ -55,8 +55,8 @@ nnl_run nnl_run_of(const nnl_scenario *scenario, size_t contender);
 /* Whether runs of the two can be lanes of one block. */
 bool nnl_scenarios_fit_one_block(const nnl_scenario *a, const nnl_scenario *b);
 
-/* Runs up to NNL_LANES runs side by side. `observer` may be NULL. The outcomes' arrays are in the
- * arena, which is not used once stepping starts unless a run turns stiff. */
+/* Runs up to NNL_LANES runs side by side. `observer` may be nullptr. The outcomes' arrays are in
+ * the arena, which is not used once stepping starts unless a run turns stiff. */
 void nnl_loop_run(const nnl_run *runs, size_t count, const nnl_observer *observer,
                   nnl_outcome *outcomes, nnl_arena *arena);
 

@@ -22,7 +22,7 @@ nnl_references nnl_references_new(nnl_block *block) {
     block->references = nnl_block_rows(block, layout->n_outputs);
     block->targets = nnl_block_rows(block, layout->n_outputs);
     for (size_t i = 0; i < layout->n_outputs; i++) {
-        struct nnl_track *track = NULL;
+        struct nnl_track *track = nullptr;
         for (size_t lane = 0; lane < block->width; lane++) {
             const nnl_scenario *scenario = block->runs[lane].scenario;
             const nnl_reference_model *model = scenario->reference_info[i].model;
@@ -38,7 +38,7 @@ nnl_references nnl_references_new(nnl_block *block) {
                 .first = i * block->width + lane,
                 .count = 1,
                 .player = nnl_player_new(&scenario->references[i], rng, block->arena),
-                .model = model ? &model->filter : NULL,
+                .model = model ? &model->filter : nullptr,
                 .is_angle = nnl_layout_output(layout, i)->is_angle,
                 .target = output,
             };

@@ -2,8 +2,8 @@
 
 #include "core/step/real.h"
 
-#define SETTLING_BAND 0.02
-#define ROUNDING 1e-9 /* a share of the step below this is no overshoot */
+static constexpr double SETTLING_BAND = 0.02;
+static constexpr double ROUNDING = 1e-9; /* a share of the step below this is no overshoot */
 
 nnl_step_response nnl_step_response_start(double t, double output, double size) {
     return (nnl_step_response){.at = t,

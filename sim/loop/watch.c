@@ -3,9 +3,9 @@
 /* No size means divergence in all units. So a signal diverges when, already a million times its
  * start and its references, it grows a thousandfold twice more without slowing down: exponential
  * growth does that, while a ramp or the rise to a large value slows. */
-#define FIRST_ALARM 1e6
-#define ALARM_GROWTH 1e3
-#define LAST_ALARM 1e150 /* squares overflow beyond this */
+static constexpr double FIRST_ALARM = 1e6;
+static constexpr double ALARM_GROWTH = 1e3;
+static constexpr double LAST_ALARM = 1e150; /* squares overflow beyond this */
 
 struct nnl_growth {
     size_t alarms, row; /* how many there have been, and the last one's row */

@@ -13,7 +13,7 @@ const char *nnl_text_cell(const char *text, nnl_arena *arena) {
     if (!strpbrk(text, ",;\"\t\r\n")) {
         return text;
     }
-    const size_t size = csv_write(NULL, 0, text, strlen(text));
+    const size_t size = csv_write(nullptr, 0, text, strlen(text));
     char *quoted = NNL_NEW(arena, char, size + 1);
     csv_write(quoted, size, text, strlen(text));
     return quoted;

@@ -204,7 +204,7 @@ static void write_frame(FILE *file, const nnl_figure *figure, nnl_arena *arena) 
 
 nnl_status nnl_figure_write_script(const nnl_figure *figure, nnl_folder *folder, nnl_arena *arena,
                                    nnl_error *err) {
-    FILE *file = NULL;
+    FILE *file = nullptr;
     NNL_TRY(nnl_folder_create(folder, nnl_format(arena, "%s.gp", figure->stem), &file, err));
     NNL_TRY(nnl_folder_claim(folder, nnl_format(arena, "%s.svg", figure->stem), err));
     write_frame(file, figure, arena);

@@ -20,7 +20,7 @@ typedef enum {
 } nnl_stroke;
 
 typedef struct {
-    const char *title; /* may be NULL */
+    const char *title; /* may be nullptr */
     const char *file;
     size_t x_column, y_column; /* from 1 */
     nnl_stroke stroke;
@@ -38,7 +38,7 @@ typedef struct {
 
 /* Heights over the plane of a figure's one panel. */
 typedef struct {
-    const char *file; /* x, y and height, with an empty line after each x; or NULL */
+    const char *file; /* x, y and height, with an empty line after each x; or nullptr */
     const char *name;
     bool as_contours; /* or else in perspective, where a curve's height follows its y column */
 } nnl_surface;

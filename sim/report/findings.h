@@ -37,12 +37,12 @@ typedef struct {
     bool passes; /* every check holds; or there is none, and some run finished */
 
     const char *json;        /* the text of results.json */
-    const char *report_path; /* or NULL */
-    const char *warning;     /* why there are no figures, or NULL */
+    const char *report_path; /* or nullptr */
+    const char *warning;     /* why there are no figures, or nullptr */
     nnl_arena *arena;
 } nnl_findings;
 
-/* The result is valid until the next sheet is added. `headings` ends with NULL. */
+/* The result is valid until the next sheet is added. `headings` ends with nullptr. */
 nnl_sheet *nnl_findings_sheet(nnl_findings *self, const char *caption, const char *const *headings);
 
 void nnl_findings_remark(nnl_findings *self, const char *text);

@@ -30,9 +30,9 @@ struct nnl_folder {
 
 static void remove_staging(const nnl_folder *self) {
     const int descriptor = open(self->staging, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
-    DIR *listing = descriptor >= 0 ? fdopendir(descriptor) : NULL;
+    DIR *listing = descriptor >= 0 ? fdopendir(descriptor) : nullptr;
     if (listing) {
-        for (const struct dirent *entry = NULL; (entry = readdir(listing));) {
+        for (const struct dirent *entry = nullptr; (entry = readdir(listing));) {
             unlinkat(descriptor, entry->d_name, 0);
         }
         closedir(listing);
@@ -157,7 +157,7 @@ static nnl_status finish_file(FILE *file, const char *path, nnl_error *err) {
 nnl_status nnl_folder_flush(nnl_folder *folder, nnl_error *err) {
     for (size_t i = 0; i < folder->n_claims; i++) {
         FILE *file = folder->claims[i].file;
-        folder->claims[i].file = NULL;
+        folder->claims[i].file = nullptr;
         if (file) {
             NNL_TRY(finish_file(file, final_path(folder, folder->claims[i].name), err));
         }

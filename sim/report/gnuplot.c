@@ -19,7 +19,7 @@ static int start(char **arguments, const char *folder, pid_t *child) {
     posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
     posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, LOG_NAME, O_WRONLY | O_CREAT, 0666);
     posix_spawn_file_actions_adddup2(&actions, STDERR_FILENO, STDOUT_FILENO);
-    const int error = posix_spawnp(child, arguments[0], &actions, NULL, arguments, environ);
+    const int error = posix_spawnp(child, arguments[0], &actions, nullptr, arguments, environ);
     posix_spawn_file_actions_destroy(&actions);
     return error;
 }
@@ -79,7 +79,7 @@ const char *nnl_gnuplot_draw(nnl_figures figures, const char *folder, nnl_arena 
             all_drawn = false;
         }
     }
-    return all_drawn ? NULL
+    return all_drawn ? nullptr
                      : nnl_format(arena, "figures are missing, because gnuplot failed: %.300s",
                                   last_words(folder, arena));
 }

@@ -4,8 +4,8 @@
 
 #include "sim/report/figure.h"
 
-/* Draws the figures whose scripts are in `folder`. Returns NULL, or what went wrong; no half-drawn
- * figure is then left. */
+/* Draws the figures whose scripts are in `folder`. Returns nullptr, or what went wrong; no
+ * half-drawn figure is then left. */
 const char *nnl_gnuplot_draw(nnl_figures figures, const char *folder, nnl_arena *arena);
 
 #endif

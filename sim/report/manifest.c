@@ -25,12 +25,12 @@ nnl_status nnl_manifest_read(const char *folder, nnl_manifest *manifest, nnl_are
         return NNL_FAIL(err, NNL_IN_FILE(path),
                         "this version of nnloop did not write it; choose another folder with -o");
     }
-    char *rest = NULL;
+    char *rest = nullptr;
     for (char *line = strtok_r(text.data + strlen(HEADER), "\n", &rest); line;
-         line = strtok_r(NULL, "\n", &rest)) {
+         line = strtok_r(nullptr, "\n", &rest)) {
         if (strlen(line) > CHECKSUM_DIGITS + 1 && !strchr(line, '/')) {
             *NNL_PUSH(arena, nnl_written_file, manifest->files, manifest->count) =
-                (nnl_written_file){line + CHECKSUM_DIGITS + 1, strtoull(line, NULL, 16)};
+                (nnl_written_file){line + CHECKSUM_DIGITS + 1, strtoull(line, nullptr, 16)};
         }
     }
     return NNL_OK;
@@ -49,7 +49,7 @@ void nnl_manifest_write(FILE *file, const nnl_manifest *parts, size_t n_parts) {
 /* SplitMix64 over the file's words, in strands that the processor can overlap. */
 bool nnl_checksum(const char *path, uint64_t *checksum) {
     struct stat info;
-    FILE *file = lstat(path, &info) == 0 && S_ISREG(info.st_mode) ? fopen(path, "rbe") : NULL;
+    FILE *file = lstat(path, &info) == 0 && S_ISREG(info.st_mode) ? fopen(path, "rbe") : nullptr;
     if (!file) {
         return false;
     }

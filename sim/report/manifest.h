@@ -3,7 +3,6 @@
 #define NNL_SIM_REPORT_MANIFEST_H
 
 #include "core/arena.h"
-#include <stdbool.h>
 #include <stdint.h>
 #include <stdio.h>
 

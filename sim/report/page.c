@@ -34,7 +34,7 @@ static void write_element(FILE *file, const char *tag, const char *class, const 
 }
 
 static void write_sheet(FILE *file, const nnl_sheet *sheet) {
-    write_element(file, "h2", NULL, sheet->caption);
+    write_element(file, "h2", nullptr, sheet->caption);
     nnl_write(file, "\n<table>");
     for (size_t i = 0; i < sheet->n_cells; i++) {
         const nnl_sheet_cell *cell = &sheet->cells[i];
@@ -42,7 +42,7 @@ static void write_sheet(FILE *file, const nnl_sheet *sheet) {
         write_element(file, i < sheet->columns ? "th" : "td",
                       cell->is_best     ? "number best"
                       : cell->is_number ? "number"
-                                        : NULL,
+                                        : nullptr,
                       cell->text);
     }
     nnl_write(file, "\n</table>\n");
@@ -63,7 +63,7 @@ static void write_checks(FILE *file, const nnl_findings *findings) {
         const char *verdict = check->holds ? "holds" : "fails";
         nnl_write(file, "<tr>");
         write_element(file, "td", verdict, verdict);
-        write_element(file, "td", NULL, check->line);
+        write_element(file, "td", nullptr, check->line);
         write_element(file, "td", "quiet", check->values);
         nnl_write(file, "\n");
     }
@@ -79,7 +79,7 @@ static void write_figure(FILE *file, const nnl_figure *figure, const char *folde
                       NNL_MOST_FIGURE_MEGABYTES, &svg, arena, &unused) != NNL_OK) {
         return;
     }
-    write_element(file, "h2", NULL, figure->caption);
+    write_element(file, "h2", nullptr, figure->caption);
     nnl_write(file, "\n<img alt=\"");
     write_text(file, figure->caption);
     nnl_write(file, "\" src=\"data:image/svg+xml;charset=utf-8,");
@@ -98,13 +98,13 @@ void nnl_page_write(FILE *file, const nnl_findings *findings, nnl_figures figure
                     const char *folder) {
     nnl_write(file, "<!DOCTYPE html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n"
                     "<meta name=\"viewport\" content=\"width=device-width\">\n");
-    write_element(file, "title", NULL, findings->title);
+    write_element(file, "title", nullptr, findings->title);
     nnl_write(file, "\n<style>\n%s</style>\n", style);
-    write_element(file, "h1", NULL, findings->title);
+    write_element(file, "h1", nullptr, findings->title);
     write_element(file, "p", "quiet", findings->subtitle);
     write_sheets(file, findings, false);
     for (size_t i = 0; i < findings->n_remarks; i++) {
-        write_element(file, "p", NULL, findings->remarks[i]);
+        write_element(file, "p", nullptr, findings->remarks[i]);
     }
     if (findings->n_checks > 0) {
         write_checks(file, findings);
@@ -117,6 +117,6 @@ void nnl_page_write(FILE *file, const nnl_findings *findings, nnl_figures figure
     }
     write_sheets(file, findings, true);
     nnl_write(file, "<h2>%s, as nnloop " NNL_VERSION " ran it</h2>\n", findings->source_kind);
-    write_element(file, "pre", NULL, nnl_yaml_text(findings->source, false, findings->arena));
+    write_element(file, "pre", nullptr, nnl_yaml_text(findings->source, false, findings->arena));
     nnl_write(file, "\n</html>\n");
 }

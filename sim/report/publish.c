@@ -18,7 +18,7 @@ static nnl_status write_report(nnl_findings *findings, nnl_figures figures, nnl_
         NNL_TRY(nnl_figure_write_script(&figures.items[i], folder, findings->arena, err));
     }
     findings->warning = nnl_gnuplot_draw(figures, staging, findings->arena);
-    FILE *page = NULL;
+    FILE *page = nullptr;
     NNL_TRY(nnl_folder_create(folder, "report.html", &page, err));
     nnl_page_write(page, findings, figures, staging);
     return NNL_OK;
@@ -26,7 +26,7 @@ static nnl_status write_report(nnl_findings *findings, nnl_figures figures, nnl_
 
 nnl_status nnl_publish(const nnl_study_options *options, nnl_findings *findings,
                        nnl_figures figures, nnl_folder *folder, nnl_error *err) {
-    FILE *results = NULL;
+    FILE *results = nullptr;
     NNL_TRY(nnl_folder_create(folder, "results.json", &results, err));
     nnl_write(results, "%s\n", findings->json);
     if (!options->no_plots) {

@@ -18,7 +18,7 @@ typedef struct {
 
 typedef struct {
     nnl_columns columns;
-    FILE *trace;       /* or NULL */
+    FILE *trace;       /* or nullptr */
     nnl_sketch sketch; /* without extremes if none is wanted */
     double *values;
     char *line;

@@ -59,12 +59,12 @@ static size_t column_of(const painter *self, size_t trial, nnl_column_kind kind,
     return nnl_columns_find(&self->trials[trial].recorder.columns, kind, index);
 }
 
-/* Returns NULL if the figure is full. */
+/* Returns nullptr if the figure is full. */
 static nnl_panel *add_panel(const painter *self, nnl_figure *figure, size_t trial, size_t column) {
     const nnl_trace_column *info = &self->trials[trial].recorder.columns.items[column];
     return figure->n_panels < MOST_PANELS
                ? nnl_figure_panel(figure, info->name, info->unit, self->study->arena)
-               : NULL;
+               : nullptr;
 }
 
 static void add_comparison(const painter *self, nnl_figure *figure, nnl_column_kind kind,
@@ -105,7 +105,7 @@ static void add_comparisons(const painter *self) {
         add_comparison(self, figure, NNL_COLUMN_INPUT, i,
                        (nnl_range){scenario->actuators[i].min, scenario->actuators[i].max});
     }
-    figure = NULL;
+    figure = nullptr;
     for (size_t i = 0; i < layout->n_signals; i++) {
         if (nnl_layout_output_of(layout, i) == NNL_NONE &&
             column_of(self, self->longest, NNL_COLUMN_SIGNAL, i) != NNL_NONE) {
@@ -130,7 +130,7 @@ static void add_learning(const painter *self, size_t trial) {
         const size_t column = column_of(self, trial, NNL_COLUMN_OWN, i);
         nnl_panel *panel = add_panel(self, figure, trial, column);
         if (panel) {
-            add_curve(self, panel, trial, column, NNL_LINE, NULL);
+            add_curve(self, panel, trial, column, NNL_LINE, nullptr);
         }
     }
 }
@@ -165,7 +165,7 @@ nnl_status nnl_run_illustrate(nnl_study *study, const nnl_trial *trials, nnl_err
                                : nnl_format(arena, "%s (%s at %.4g)", name,
                                             nnl_run_status_names[outcome->status], outcome->time);
         self.files[i] = nnl_format(arena, "%s.dat", name);
-        FILE *file = NULL;
+        FILE *file = nullptr;
         NNL_TRY(nnl_folder_create(study->folder, self.files[i], &file, err));
         nnl_sketch_write(&trials[i].recorder, file);
     }

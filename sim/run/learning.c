@@ -5,7 +5,7 @@
 #include "sim/report/json.h"
 #include "sim/run/run.h"
 
-#define DRIFT 1.2 /* of the weights' norm, over the second half */
+static constexpr double DRIFT = 1.2; /* of the weights' norm, over the second half */
 
 /* In the order of the flags' bits. A remark is made above `share` of the samples. */
 static const struct {
@@ -32,7 +32,8 @@ static bool drifts(const nnl_outcome *outcome) {
 void nnl_run_summarise_learning(json_t *json, const nnl_trial *trial) {
     for (size_t i = 0; i < NNL_N_FLAGS; i++) {
         if (trial->outcome.flagged[i] > 0) {
-            nnl_json_set_count(nnl_json_child(json, "flagged"), flags[i].key, trial->outcome.flagged[i]);
+            nnl_json_set_count(nnl_json_child(json, "flagged"), flags[i].key,
+                               trial->outcome.flagged[i]);
         }
     }
     if (trial->block[trial->lane].controller->learns) {
@@ -40,26 +41,32 @@ void nnl_run_summarise_learning(json_t *json, const nnl_trial *trial) {
     }
 }
 
-void nnl_run_remark_on_learning(const nnl_study *study, const char *name, const nnl_outcome *outcome) {
+void nnl_run_remark_on_learning(const nnl_study *study, const char *name,
+                                const nnl_outcome *outcome) {
     for (size_t i = 0; i < NNL_N_FLAGS; i++) {
         if ((double)outcome->flagged[i] > flags[i].share * (double)outcome->samples) {
-            nnl_findings_remark(study->findings, nnl_format(study->arena, "%s: on %zu of %zu samples %s.", name,
+            nnl_findings_remark(study->findings,
+                                nnl_format(study->arena, "%s: on %zu of %zu samples %s.", name,
                                            outcome->flagged[i], outcome->samples, flags[i].remark));
         }
     }
     if (drifts(outcome)) {
-        nnl_findings_remark(study->findings,
-            nnl_format(study->arena, "%s: its weights grew steadily from a norm of %.3g at half time to %.3g. They "
-                       "drift, or have not finished learning; a longer run tells which.",
-                       name, outcome->norms[0], outcome->norms[NNL_WEIGHINGS - 1]));
+        nnl_findings_remark(
+            study->findings,
+            nnl_format(
+                study->arena,
+                "%s: its weights grew steadily from a norm of %.3g at half time to %.3g. They "
+                "drift, or have not finished learning; a longer run tells which.",
+                name, outcome->norms[0], outcome->norms[NNL_WEIGHINGS - 1]));
     }
 }
 
 static nnl_status keep(nnl_study *study, const char *name, const char *ending, const char *text,
                        nnl_error *err) {
-    FILE *file = NULL;
+    FILE *file = nullptr;
     if (text) {
-        NNL_TRY(nnl_folder_create(study->folder, nnl_format(study->arena, "%s.%s", name, ending), &file, err));
+        NNL_TRY(nnl_folder_create(study->folder, nnl_format(study->arena, "%s.%s", name, ending),
+                                  &file, err));
         nnl_write(file, "%s\n", text);
     }
     return NNL_OK;
@@ -69,8 +76,10 @@ nnl_status nnl_run_keep_learning(nnl_study *study, const char *name, const nnl_t
                                  nnl_error *err) {
     const nnl_controller *controller = trial->block[trial->lane].controller;
     if (controller->identified) {
-        NNL_TRY(keep(study, name, "model.json", nnl_dynamic_text(controller->identified, study->arena), err));
+        NNL_TRY(keep(study, name, "model.json",
+                     nnl_dynamic_text(controller->identified, study->arena), err));
     }
     NNL_TRY(keep(study, name, "rules.txt", controller->rules, err));
-    return keep(study, name, "learned.json", nnl_learned_text(controller, trial->outcome.memory, study->arena), err);
+    return keep(study, name, "learned.json",
+                nnl_learned_text(controller, trial->outcome.memory, study->arena), err);
 }

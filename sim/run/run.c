@@ -13,7 +13,7 @@ static nnl_facts facts_of(const nnl_scenario *scenario, const nnl_trial *trials,
     nnl_facts facts = {0};
     for (size_t i = 0; scenario->keys.require && i < scenario->n_contenders; i++) {
         const char *name = scenario->contenders[i].name;
-        const nnl_outcome *outcome = trials ? &trials[i].outcome : NULL;
+        const nnl_outcome *outcome = trials ? &trials[i].outcome : nullptr;
         const bool is_ok = outcome && outcome->status == NNL_RUN_OK;
         nnl_facts_add(&facts, name, "ok", is_ok, arena);
         if (scenario->contenders[i].design.n_curves > 0) {
@@ -39,7 +39,7 @@ static nnl_facts facts_of(const nnl_scenario *scenario, const nnl_trial *trials,
 
 nnl_status nnl_run_check(const nnl_scenario *scenario, nnl_arena *arena, nnl_error *err) {
     nnl_findings unused = {.arena = arena};
-    return nnl_require_judge(scenario->keys.require, facts_of(scenario, NULL, arena), false,
+    return nnl_require_judge(scenario->keys.require, facts_of(scenario, nullptr, arena), false,
                              &unused, err);
 }
 
@@ -76,7 +76,7 @@ static nnl_status run_trial(void *trials, size_t index, nnl_arena *arena, nnl_er
         trial->recorder.trace || trial->recorder.sketch.extremes || plant->origin;
     trial->strays = NNL_NEW(arena, size_t, plant->layout.n_signals + plant->layout.n_inputs);
     nnl_outcome outcomes[NNL_LANES];
-    nnl_loop_run(trial->block, trial->count, is_recorded ? &observer : NULL, outcomes, arena);
+    nnl_loop_run(trial->block, trial->count, is_recorded ? &observer : nullptr, outcomes, arena);
     trial->outcome = outcomes[trial->lane];
     return NNL_OK;
 }
@@ -122,7 +122,7 @@ nnl_status nnl_run_study(nnl_study *study, nnl_trial *trials, nnl_error *err) {
     nnl_arena *arena = study->arena;
     NNL_TRY(nnl_study_begin(study, err));
     for (size_t i = 0; i < scenario->n_contenders; i++) {
-        FILE *trace = NULL;
+        FILE *trace = nullptr;
         if (!options->no_traces) {
             const char *name = nnl_format(arena, "%s.csv", scenario->contenders[i].name);
             NNL_TRY(nnl_folder_create(study->folder, name, &trace, err));

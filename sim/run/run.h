@@ -31,8 +31,10 @@ void nnl_run_tabulate(const nnl_study *study, const nnl_trial *trials);
 nnl_status nnl_run_illustrate(nnl_study *study, const nnl_trial *trials, nnl_error *err);
 void nnl_run_summarise_training(json_t *json, const nnl_controller *controller);
 void nnl_run_summarise_learning(json_t *json, const nnl_trial *trial);
-void nnl_run_remark_on_learning(const nnl_study *study, const char *name, const nnl_outcome *outcome);
-nnl_status nnl_run_keep_learning(nnl_study *study, const char *name, const nnl_trial *trial, nnl_error *err);
+void nnl_run_remark_on_learning(const nnl_study *study, const char *name,
+                                const nnl_outcome *outcome);
+nnl_status nnl_run_keep_learning(nnl_study *study, const char *name, const nnl_trial *trial,
+                                 nnl_error *err);
 nnl_status nnl_run_draw_training(nnl_study *study, const nnl_controller *controller,
                                  size_t contender, nnl_error *err);
 

@@ -22,8 +22,8 @@ static void add_signal_sheet(const nnl_study *study, const nnl_trial *trials, si
     nnl_arena *arena = study->arena;
     const bool is_output = scored < layout->n_outputs;
     const char *const headings[] = {"controller", "status",      "IAE",
-                                    "RMSE",       "max error",   is_output ? "rise time" : NULL,
-                                    "settling",   "overshoot %", NULL};
+                                    "RMSE",       "max error",   is_output ? "rise time" : nullptr,
+                                    "settling",   "overshoot %", nullptr};
     const char *caption = with_unit(is_output ? "Output" : "Signal",
                                     &layout->signals[scenario->scored[scored]], arena);
     if (is_output && scenario->reference_info[scored].model) {
@@ -47,7 +47,7 @@ static void add_signal_sheet(const nnl_study *study, const nnl_trial *trials, si
 }
 
 static void add_input_sheet(const nnl_study *study, const nnl_trial *trials, size_t input) {
-    static const char *const headings[] = {"controller", "RMS", "activity", "saturated %", NULL};
+    static const char *const headings[] = {"controller", "RMS", "activity", "saturated %", nullptr};
     const nnl_scenario *scenario = study->scenario;
     nnl_arena *arena = study->arena;
     nnl_sheet *sheet = nnl_findings_sheet(

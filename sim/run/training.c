@@ -37,7 +37,7 @@ static nnl_status add_panel(nnl_study *study, nnl_figure *figure, const nnl_lear
     panel->is_logarithmic = curve->is_logarithmic && range.low > 0 && range.low < range.high;
     panel->range = panel->is_logarithmic ? NNL_NO_RANGE : range;
     const bool is_dotted = curve->is_scattered || curve->n_points == 1;
-    FILE *file = NULL;
+    FILE *file = nullptr;
     NNL_TRY(
         nnl_panel_curve(panel, nnl_format(arena, "%s.%zu", figure->stem, figure->n_panels),
                         (nnl_curve){.stroke = is_dotted ? NNL_DOTS : NNL_LINE, .colour = colour},
@@ -54,7 +54,7 @@ nnl_status nnl_run_draw_training(nnl_study *study, const nnl_controller *control
                                  size_t contender, nnl_error *err) {
     nnl_arena *arena = study->arena;
     const char *name = study->scenario->contenders[contender].name;
-    nnl_figure *figure = NULL;
+    nnl_figure *figure = nullptr;
     for (size_t i = 0; i < controller->n_curves; i++) {
         const nnl_learning_curve *curve = &controller->curves[i];
         if (!figure || strcmp(figure->x_label, curve->axis) != 0) {

@@ -1,7 +1,7 @@
 /* The `actuator` and `sensor` sections. */
 #include "sim/scenario/sections.h"
 
-#define MOST_DELAY_SAMPLES 1e6
+static constexpr double MOST_DELAY_SAMPLES = 1e6;
 
 typedef struct {
     const nnl_node *min, *max, *rate, *dead_zone, *delay;
@@ -68,11 +68,11 @@ nnl_status nnl_read_actuators(nnl_scenario *self, nnl_arena *arena, nnl_error *e
     const nnl_layout *layout = &self->plant.layout;
     const spreader each = {nnl_layout_input_names(layout), arena, err};
     actuator_keys keys;
-    double *min = NULL;
-    double *max = NULL;
-    double *rate = NULL;
-    double *dead_zone = NULL;
-    double *delay = NULL;
+    double *min = nullptr;
+    double *max = nullptr;
+    double *rate = nullptr;
+    double *dead_zone = nullptr;
+    double *delay = nullptr;
     NNL_TRY(
         nnl_params_read(self->keys.actuator, "actuator", nnl_actuator_params, &keys, arena, err));
     NNL_TRY(spread(&each, keys.min, "min", (nnl_range){-INFINITY, DBL_MAX}, -INFINITY, &min));
@@ -115,10 +115,10 @@ nnl_status nnl_read_sensors(nnl_scenario *self, nnl_arena *arena, nnl_error *err
     const nnl_layout *layout = &self->plant.layout;
     const spreader each = {nnl_layout_exposed_names(layout, arena), arena, err};
     sensor_keys keys;
-    const nnl_node **noise = NULL;
-    double *resolution = NULL;
-    double *delay = NULL;
-    size_t *measured = NULL;
+    const nnl_node **noise = nullptr;
+    double *resolution = nullptr;
+    double *delay = nullptr;
+    size_t *measured = nullptr;
     size_t n_measured = 0;
     NNL_TRY(nnl_params_read(self->keys.sensor, "sensor", nnl_sensor_params, &keys, arena, err));
     NNL_TRY(nnl_read_each(keys.noise, "noise", each.names, &noise, arena, err));

@@ -54,7 +54,7 @@ void nnl_identified_guess(const nnl_plant *plant, const double *fixed, nnl_point
 void nnl_identified_centre(nnl_scenario *self, nnl_arena *arena) {
     const nnl_plant *plant = &self->plant;
     const nnl_point centre = self->nominal.operating_point;
-    nnl_identified_guess(plant, NULL, centre, arena);
+    nnl_identified_guess(plant, nullptr, centre, arena);
     const nnl_point guess = nnl_point_copy(&plant->layout, centre, arena);
     double nearest = INFINITY;
     for (holding held = 0; held < N_HOLDS && nearest > 0.1; held++) {

@@ -48,8 +48,8 @@ static nnl_status read_model(const nnl_node *node, double sample_time, nnl_refer
 nnl_status nnl_read_references(nnl_scenario *self, nnl_arena *arena, nnl_error *err) {
     const nnl_layout *layout = &self->plant.layout;
     const nnl_names names = nnl_layout_output_names(layout, arena);
-    const nnl_node **signals = NULL;
-    const nnl_node **models = NULL;
+    const nnl_node **signals = nullptr;
+    const nnl_node **models = nullptr;
     NNL_TRY(nnl_read_each(self->keys.reference, "reference", names, &signals, arena, err));
     NNL_TRY(
         nnl_read_each(self->keys.reference_model, "reference_model", names, &models, arena, err));
@@ -69,11 +69,11 @@ nnl_status nnl_read_references(nnl_scenario *self, nnl_arena *arena, nnl_error *
                 err, signals[i] ? signals[i]->at : self->keys.plant->at,
                 "the reference for %s is not finite; give one, or plant.operating_point", use.name);
         }
-        nnl_reference_model *model = models[i] ? NNL_NEW(arena, nnl_reference_model, 1) : NULL;
+        nnl_reference_model *model = models[i] ? NNL_NEW(arena, nnl_reference_model, 1) : nullptr;
         if (model) {
             NNL_TRY(read_model(models[i], self->clock.period, model, arena, err));
         }
-        self->reference_info[i] = (nnl_reference_info){signals[i] != NULL, range, model};
+        self->reference_info[i] = (nnl_reference_info){signals[i] != nullptr, range, model};
     }
     return NNL_OK;
 }

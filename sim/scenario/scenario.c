@@ -5,7 +5,7 @@
 #include "sim/nominal.h"
 #include "sim/scenario/sections.h"
 
-#define MOST_SAMPLES 1e9
+static constexpr double MOST_SAMPLES = 1e9;
 
 typedef nnl_scenario_keys keys;
 
@@ -69,7 +69,7 @@ static nnl_status read_limits(nnl_scenario *self, nnl_arena *arena, nnl_error *e
         return NNL_FAIL(err, node->at, "limits takes ranges by name, as in {%s: [-1, 1]}",
                         nnl_layout_output(layout, 0)->name);
     }
-    const nnl_node **each = NULL;
+    const nnl_node **each = nullptr;
     NNL_TRY(nnl_read_each(node, "limits", names, &each, arena, err));
     self->limits = NNL_NEW(arena, nnl_range, names.count);
     for (size_t i = 0; i < names.count; i++) {
@@ -84,7 +84,7 @@ static nnl_status read_limits(nnl_scenario *self, nnl_arena *arena, nnl_error *e
 
 static nnl_status read_scored(nnl_scenario *self, nnl_arena *arena, nnl_error *err) {
     const nnl_layout *layout = &self->plant.layout;
-    size_t *others = NULL;
+    size_t *others = nullptr;
     size_t n_others = 0;
     NNL_TRY(nnl_read_selection(self->keys.score, "score",
                                nnl_layout_signal_names(layout, layout->n_signals, arena), &others,

@@ -12,8 +12,8 @@ nnl_status nnl_read_disturbances(nnl_scenario *self, nnl_arena *arena, nnl_error
 nnl_status nnl_read_events(nnl_scenario *self, nnl_arena *arena, nnl_error *err);
 
 /* For a plant that has an `origin`. A guess at its rest, from the values that are `fixed` (as for
- * nnl_equilibrium_find(), or NULL) and the middle of its data; its default operating point; and the
- * states that go with the outputs in `states`. */
+ * nnl_equilibrium_find(), or nullptr) and the middle of its data; its default operating point; and
+ * the states that go with the outputs in `states`. */
 void nnl_identified_guess(const nnl_plant *plant, const double *fixed, nnl_point point,
                           nnl_arena *arena);
 void nnl_identified_centre(nnl_scenario *self, nnl_arena *arena);

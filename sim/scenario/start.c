@@ -56,7 +56,7 @@ static void settle_at_own_point(nnl_scenario *self, nnl_arena *arena) {
         *(i < n ? &point.signals[i] : &point.inputs[i - n]) = rest.value;
         fixed[i < n ? i : layout->n_signals + i - n] = rest.is_held ? rest.value : NAN;
     }
-    (void)nnl_equilibrium_find(&self->nominal, fixed, NULL, point, arena);
+    (void)nnl_equilibrium_find(&self->nominal, fixed, nullptr, point, arena);
 }
 
 static nnl_status solve_operating_point(nnl_scenario *self, const double *initial, nnl_arena *arena,

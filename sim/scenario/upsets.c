@@ -18,7 +18,7 @@ nnl_status nnl_read_disturbances(nnl_scenario *self, nnl_arena *arena, nnl_error
     const nnl_names all = with_params(inputs, &self->plant, arena);
     const bool is_by_name = nnl_node_is(node, NNL_MAP) && !nnl_node_get(node, "type");
     const nnl_names names = is_by_name ? all : inputs;
-    const nnl_node **each = NULL;
+    const nnl_node **each = nullptr;
     NNL_TRY(nnl_read_each(node, "disturbance", names, &each, arena, err));
     self->disturbances = NNL_NEW(arena, nnl_signal, all.count);
     for (size_t i = 0; i < names.count; i++) {
@@ -39,19 +39,20 @@ const nnl_param nnl_event_params[] = {
     NNL_REAL(event_keys, at, NNL_REQUIRED, NNL_NONNEGATIVE, "time", "When it happens"),
     NNL_NODE(event_keys, set, 0, "New values of parameters or states, by name"),
     NNL_NODE(event_keys, gain, 0,
- "From now on, multiplies the inputs' distance from the operating point"),
+             "From now on, multiplies the inputs' distance from the operating point"),
     {0},
 };
 
 static nnl_status read_gains(nnl_scenario *self, const event_keys *keys, nnl_arena *arena,
                              nnl_error *err) {
     const nnl_names inputs = nnl_layout_input_names(&self->plant.layout);
-    const nnl_node **each = NULL;
+    const nnl_node **each = nullptr;
     NNL_TRY(nnl_read_each(keys->gain, "gain", inputs, &each, arena, err));
     for (size_t i = 0; i < inputs.count; i++) {
         if (each[i]) {
             nnl_event *event = NNL_PUSH(arena, nnl_event, self->events, self->n_events);
-            *event = (nnl_event){.at = keys->at, .kind = NNL_SETS_GAIN, .index = i, .order = self->n_events};
+            *event = (nnl_event){
+                .at = keys->at, .kind = NNL_SETS_GAIN, .index = i, .order = self->n_events};
             NNL_TRY(nnl_read_real(each[i], "gain", (nnl_range)NNL_ANY, &event->value, arena, err));
         }
     }

@@ -15,7 +15,7 @@ static void enter(const void *settings, nnl_cursor *cursor, double t) {
     const expression *self = settings;
     nnl_program_setup(&self->program, cursor->work);
     const double edge =
-        nnl_edges_next(&self->edges, t, NULL, 0, cursor->work + self->program.n_registers);
+        nnl_edges_next(&self->edges, t, nullptr, 0, cursor->work + self->program.n_registers);
     cursor->until = nnl_max(edge, nextafter(t, INFINITY));
 }
 

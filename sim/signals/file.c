@@ -10,7 +10,7 @@ typedef struct {
     int interpolation;
 } settings;
 
-static const char *const interpolations[] = {"hold", "linear", NULL};
+static const char *const interpolations[] = {"hold", "linear", nullptr};
 
 static const nnl_param params[] = {
     NNL_TEXT(settings, file, NNL_REQUIRED, "A table of numbers, relative to the scenario"),
@@ -43,7 +43,7 @@ static nnl_status choose_time(const settings *self, const nnl_signal_task *task,
         return nnl_table_find(table, self->time, nnl_node_where(task->node, "time"), time,
                               task->arena, err);
     }
-    *time = table->n_columns > 1 ? nnl_time_column(table, NULL) : NNL_NONE;
+    *time = table->n_columns > 1 ? nnl_time_column(table, nullptr) : NNL_NONE;
     if (*time != NNL_NONE || table->n_columns == 1 || !isnan(self->sample_time) ||
         !isnan(nnl_timing_stated(table, task->arena).sample_time) || !rises(table, 0)) {
         return NNL_OK;

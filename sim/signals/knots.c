@@ -24,7 +24,7 @@ void nnl_signal_add_knots(const nnl_signal_task *task, nnl_knots knots) {
     knots.values = NNL_COPY(task->arena, double, knots.values, knots.count);
     const nnl_signal_part part = {
         .enter = enter,
-        .value = knots.is_joined ? joined : NULL,
+        .value = knots.is_joined ? joined : nullptr,
         .settings = NNL_COPY(task->arena, nnl_knots, &knots, 1),
         .range = nnl_range_of(knots.values, knots.count),
     };

@@ -5,7 +5,7 @@ nnl_player nnl_player_new(const nnl_signal *signal, nnl_rng rng, nnl_arena *aren
     for (size_t i = 0; i < signal->n_parts; i++) {
         const size_t work_size = signal->parts[i].work_size;
         cursors[i].rng = nnl_rng_branch(rng, i);
-        cursors[i].work = work_size > 0 ? NNL_NEW(arena, double, work_size) : NULL;
+        cursors[i].work = work_size > 0 ? NNL_NEW(arena, double, work_size) : nullptr;
     }
     return (nnl_player){.signal = signal, .cursors = cursors};
 }

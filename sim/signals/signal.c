@@ -28,7 +28,7 @@ nnl_status nnl_signal_read(const nnl_node *node, nnl_signal_use use, nnl_signal 
         nnl_find_word(nnl_registry_names(&nnl_signal_registry, arena), node->text) == NNL_NONE) {
         return nnl_signal_read_expression(&task, err);
     }
-    const char *name = NULL;
+    const char *name = nullptr;
     nnl_typed typed;
     NNL_TRY(nnl_typed_read(node, &nnl_signal_registry, (void *)&name, &typed, arena, err));
     return ((const nnl_signal_type *)typed.type)->build(typed.settings, &task, err);
@@ -39,7 +39,7 @@ void nnl_signal_add(nnl_signal *signal, nnl_signal_part part, nnl_arena *arena) 
     signal->range.low += part.range.low;
     signal->range.high += part.range.high;
     signal->is_random |= part.is_random;
-    signal->is_curved |= part.value != NULL;
+    signal->is_curved |= part.value != nullptr;
 }
 
 static void enter_constant(const void *value, nnl_cursor *cursor, double t) {

@@ -62,7 +62,7 @@ nnl_lockstep *nnl_lockstep_new(const gsl_odeiv2_step_type *type, nnl_dynamics dy
     nnl_lockstep *self = NNL_NEW(arena, nnl_lockstep, 1);
     *self = (nnl_lockstep){
         .dynamics = dynamics,
-        .system = {width == 1 ? one_lane : all_lanes, NULL, dimension, self},
+        .system = {width == 1 ? one_lane : all_lanes, nullptr, dimension, self},
         .step = nnl_step_new(type, dimension, arena),
         .stage_times = NNL_NEW(arena, double, width),
         .error = NNL_NEW(arena, double, dimension),

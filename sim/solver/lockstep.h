@@ -25,8 +25,8 @@ static inline void nnl_lockstep_apply(nnl_lockstep *self, const double *t, const
     self->h = h;
     /* A single lane needs no change of variable. */
     const bool is_alone = self->dynamics.lanes->width == 1;
-    gsl_odeiv2_step_apply(self->step, is_alone ? *t : 0, is_alone ? *h : 1, x, self->error, NULL,
-                          NULL, &self->system);
+    gsl_odeiv2_step_apply(self->step, is_alone ? *t : 0, is_alone ? *h : 1, x, self->error, nullptr,
+                          nullptr, &self->system);
 }
 
 gsl_odeiv2_step *nnl_step_new(const gsl_odeiv2_step_type *type, size_t dimension, nnl_arena *arena);

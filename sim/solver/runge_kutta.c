@@ -42,7 +42,7 @@ typedef struct {
     double *work; /* a trial point, then each stage's slope */
 } step_task;
 
-/* out = base + h sum_j weights[j] slope_j, where `base` may be NULL or `out` itself. */
+/* out = base + h sum_j weights[j] slope_j, where `base` may be nullptr or `out` itself. */
 NNL_INLINE void combine(size_t width, const step_task *task, const double *weights, size_t count,
                         const double *base, double *out) {
     const size_t dimension = task->dimension;
@@ -76,7 +76,7 @@ NNL_INLINE int step(size_t width, const tableau *method, const step_task *task) 
     if (method->error[0] != 0) {
         status |= GSL_ODEIV_FN_EVAL(task->system, task->t + task->h, task->y,
                                     slopes + method->stages * task->dimension);
-        combine(width, task, method->error, method->stages + 1, NULL, task->error);
+        combine(width, task, method->error, method->stages + 1, nullptr, task->error);
     }
     return status;
 }
@@ -104,10 +104,10 @@ NNL_CLONED static int apply_dormand_prince(void *work, size_t dimension, double 
 /* NOLINTEND(readability-non-const-parameter) */
 
 static void *allocate(size_t dimension) {
-    void *work = NULL;
+    void *work = nullptr;
     return posix_memalign(&work, CACHE_LINE, (1 + MOST_STAGES) * dimension * sizeof(double)) == 0
                ? work
-               : NULL;
+               : nullptr;
 }
 
 static int ignore_driver(void *work, const gsl_odeiv2_driver *driver) {

@@ -16,7 +16,7 @@
 #define TYPE(name, type) &gsl_odeiv2_step_##type,
 
 enum { AUTO, CLASSIC, FIRST_OF_GSL };
-const char *const nnl_solver_names[] = {"auto", "rk4", GSL_STEPPERS(NAME) NULL};
+const char *const nnl_solver_names[] = {"auto", "rk4", GSL_STEPPERS(NAME) nullptr};
 static const gsl_odeiv2_step_type *const *const gsl_steppers[] = {GSL_STEPPERS(TYPE)};
 
 struct nnl_solver {
@@ -39,13 +39,13 @@ NNL_CLONED static const nnl_fault *advance_discrete(nnl_solver *self, const doub
     (void)span;
     lanes->plant->ops->rates(lanes, from, x, self->next);
     NNL_AT_WIDTH(lanes->width, nnl_lanes_copy, lanes->plant->layout.n_states, self->next, x);
-    return NULL;
+    return nullptr;
 }
 
 static const nnl_fault *advance_fixed(nnl_solver *self, const double *from, const double *span,
                                       double *x) {
     nnl_lockstep_apply(self->fixed, from, span, x);
-    return NULL;
+    return nullptr;
 }
 
 static const nnl_fault *advance_driven(nnl_solver *self, const double *from, const double *span,
@@ -58,7 +58,7 @@ static const nnl_fault *advance_driven(nnl_solver *self, const double *from, con
                                              &self->driven_wished[lane], x);
         }
     }
-    return all_arrive ? NULL : self->accuracy.faults;
+    return all_arrive ? nullptr : self->accuracy.faults;
 }
 
 static void finish_stiff_lane(nnl_solver *self, size_t lane, double from, double span, double *x) {
@@ -83,7 +83,7 @@ static const nnl_fault *advance_auto(nnl_solver *self, const double *from, const
         }
         all_arrive &= span[lane] == 0 || self->accuracy.faults[lane].kind == NNL_FAULT_NONE;
     }
-    return all_arrive ? NULL : self->accuracy.faults;
+    return all_arrive ? nullptr : self->accuracy.faults;
 }
 
 nnl_solver *nnl_solver_new(nnl_solver_settings settings, nnl_dynamics dynamics, nnl_arena *arena) {

@@ -9,7 +9,7 @@ typedef struct {
     double tolerance;
 } nnl_solver_settings;
 
-/* Ends with NULL. The first is the default. */
+/* Ends with nullptr. The first is the default. */
 extern const char *const nnl_solver_names[];
 
 typedef struct {
@@ -44,7 +44,7 @@ nnl_solver *nnl_solver_new(nnl_solver_settings settings, nnl_dynamics dynamics, 
 void nnl_solver_reset(nnl_solver *solver, const double *x);
 
 /* Takes each lane from its `from` through its `span`; a span of 0 leaves it alone. A discrete plant
- * takes one step. Returns NULL, or if some lane failed, a fault for each lane. */
+ * takes one step. Returns nullptr, or if some lane failed, a fault for each lane. */
 const nnl_fault *nnl_solver_advance(nnl_solver *solver, const double *from, const double *span,
                                     double *x);
 

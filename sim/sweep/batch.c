@@ -42,7 +42,7 @@ static nnl_status make_scenario(const nnl_plan *plan, size_t run, nnl_axis_kind 
     if (!differs) {
         return NNL_OK;
     }
-    const nnl_node *root = NULL;
+    const nnl_node *root = nullptr;
     nnl_scenario *scenario = NNL_NEW(arena, nnl_scenario, 1);
     NNL_TRY(nnl_plan_tree(plan, run, kind, &root, arena, err));
     NNL_TRY(nnl_scenario_read(root, scenario, arena, err));
@@ -150,7 +150,7 @@ size_t nnl_batch_runs(const nnl_batch *batch, size_t block, size_t contender, nn
 nnl_status nnl_plan_check(const nnl_plan *plan, nnl_arena *arena, nnl_error *err) {
     const size_t corners[] = {0, plan->n_runs - 1};
     for (size_t i = 0; i < NNL_COUNT(corners); i++) {
-        const nnl_scenario *made = NULL;
+        const nnl_scenario *made = nullptr;
         NNL_TRY(make_scenario(plan, corners[i], NNL_AXIS_KNOWN, plan->scenario, &made, arena, err));
         NNL_TRY(make_scenario(plan, corners[i], NNL_AXIS_HIDDEN, made, &made, arena, err));
     }

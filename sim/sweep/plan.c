@@ -3,7 +3,7 @@
 #include "core/text.h"
 #include <string.h>
 
-#define MOST_RUNS 1e7
+static constexpr double MOST_RUNS = 1e7;
 
 typedef struct {
     const nnl_node *grid, *require;
@@ -24,7 +24,7 @@ typedef struct {
     int spacing;
 } range_keys;
 
-static const char *const spacings[] = {"linear", "log", NULL};
+static const char *const spacings[] = {"linear", "log", nullptr};
 
 const nnl_param nnl_sweep_range_params[] = {
     NNL_REAL(range_keys, from, NNL_REQUIRED, NNL_ANY, "", "The first value"),
@@ -85,20 +85,20 @@ const nnl_node *nnl_axis_value(const nnl_axis *axis, size_t index, nnl_arena *ar
                : nnl_node_scalar(nnl_format_exact(arena, axis->numbers[index]), axis->at, arena);
 }
 
-/* What follows `prefix` and its dot in `path`, or NULL. */
+/* What follows `prefix` and its dot in `path`, or nullptr. */
 static const char *below(const char *path, const char *prefix, nnl_arena *arena) {
     const size_t length = strlen(prefix);
     const bool matches = strlen(path) >= length &&
                          nnl_same_word(nnl_substring(arena, path, length), prefix) &&
                          strchr(".[", path[length]);
-    return matches ? path + length + (path[length] != '\0') : NULL;
+    return matches ? path + length + (path[length] != '\0') : nullptr;
 }
 
 static bool is_under_any(const char *path, const char *const *prefixes, nnl_arena *arena) {
     while (*prefixes && !below(path, *prefixes, arena)) {
         prefixes++;
     }
-    return *prefixes != NULL;
+    return *prefixes != nullptr;
 }
 
 static nnl_status aim_at_plant(nnl_axis *axis, nnl_axis_kind kind, nnl_names names,
@@ -132,18 +132,11 @@ static bool has_random_design(const nnl_scenario *scenario) {
 static nnl_status classify(nnl_axis *axis, const nnl_scenario *scenario, nnl_arena *arena,
                            nnl_error *err) {
     const nnl_plant *plant = &scenario->plant;
-    static const char *const fixed[] = {"sweep", "extends", "require", "title", "score", NULL};
-    static const char *const known[] = {"controllers",
-                                        "sample_time",
-                                        "duration",
-                                        "reference",
-                                        "reference_model",
-                                        "actuator.min",
-                                        "actuator.max",
-                                        "actuator.rate",
-                                        "plant.operating_point",
-                                        "sensor.measured",
-                                        NULL};
+    static const char *const fixed[] = {"sweep", "extends", "require", "title", "score", nullptr};
+    static const char *const known[] = {
+        "controllers",           "sample_time",     "duration",     "reference",
+        "reference_model",       "actuator.min",    "actuator.max", "actuator.rate",
+        "plant.operating_point", "sensor.measured", nullptr};
     const char *parameter = below(axis->path, "plant.params", arena);
     const char *state = below(axis->path, "plant.initial", arena);
     if (parameter && *parameter) {

@@ -20,7 +20,7 @@ typedef struct {
     size_t target; /* the parameter or state */
     size_t count;
     size_t stride;          /* runs from one value to the next */
-    const nnl_node *listed; /* the values, or NULL if they are evenly spaced */
+    const nnl_node *listed; /* the values, or nullptr if they are evenly spaced */
     double *numbers;        /* the same, NaN where one is no number */
     nnl_where at;
 } nnl_axis;

@@ -20,7 +20,7 @@ static size_t worst_run(const nnl_plan *plan, const nnl_tally *tally) {
 
 void nnl_tally_tabulate(const nnl_study *study, const nnl_plan *plan, const nnl_tally *tallies) {
     static const char *const headings[] = {"controller", "runs", "failed", "mean", "median",
-                                           "5%",         "95%",  "max",    NULL};
+                                           "5%",         "95%",  "max",    nullptr};
     const nnl_scenario *scenario = plan->scenario;
     nnl_arena *arena = study->arena;
     for (size_t scored = 0; scored < scenario->n_scored; scored++) {
@@ -104,7 +104,7 @@ static void add_figure(nnl_study *study, const nnl_tally *tallies, nnl_figure fi
     for (size_t j = 0; j < n_panels(scenario); j++) {
         const char *signal = scenario->plant.layout.signals[scenario->scored[j]].name;
         nnl_panel *panel =
-            nnl_figure_panel(&figure, nnl_format(arena, "IAE of %s", signal), NULL, arena);
+            nnl_figure_panel(&figure, nnl_format(arena, "IAE of %s", signal), nullptr, arena);
         for (size_t i = 0; i < scenario->n_contenders; i++) {
             const nnl_statistics *statistics =
                 &tallies[i].statistics[nnl_output_metric(j, NNL_IAE)];
@@ -127,8 +127,8 @@ nnl_status nnl_tally_illustrate(nnl_study *study, const nnl_plan *plan, const nn
     bool any_finished = false;
     for (size_t i = 0; i < scenario->n_contenders; i++) {
         const char *name = scenario->contenders[i].name;
-        FILE *ranking = NULL;
-        FILE *scatter = NULL;
+        FILE *ranking = nullptr;
+        FILE *scatter = nullptr;
         NNL_TRY(nnl_folder_create(study->folder, nnl_format(arena, "%s.ranks.dat", name), &ranking,
                                   err));
         NNL_TRY(nnl_folder_create(study->folder, nnl_format(arena, "%s.runs.dat", name), &scatter,

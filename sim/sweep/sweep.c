@@ -7,7 +7,7 @@
 #include "sim/sweep/tally.h"
 #include <string.h>
 
-#define MOST_METRICS 1e9 /* over all runs and controllers: 8 GB */
+static constexpr double MOST_METRICS = 1e9; /* over all runs and controllers: 8 GB */
 
 typedef struct {
     const nnl_plan *plan;
@@ -27,7 +27,7 @@ nnl_status nnl_sweep_check(const nnl_scenario *scenario, nnl_plan *plan, nnl_are
     }
     NNL_TRY(nnl_plan_check(plan, arena, err));
     nnl_findings unused = {.arena = arena};
-    return nnl_require_judge(plan->require, nnl_tally_facts(plan, NULL, arena), false, &unused,
+    return nnl_require_judge(plan->require, nnl_tally_facts(plan, nullptr, arena), false, &unused,
                              err);
 }
 
@@ -38,11 +38,11 @@ static nnl_status run_block(void *context, size_t index, nnl_arena *arena, nnl_e
     const size_t contender = index % scenario->n_contenders;
     const nnl_tally *tally = &self->tallies[contender];
     (void)err;
-    nnl_run *runs = NULL;
+    nnl_run *runs = nullptr;
     nnl_outcome outcomes[NNL_LANES];
     const size_t count =
         nnl_batch_runs(&self->batch, index / scenario->n_contenders, contender, &runs, arena);
-    nnl_loop_run(runs, count, NULL, outcomes, arena);
+    nnl_loop_run(runs, count, nullptr, outcomes, arena);
     for (size_t lane = 0; lane < count; lane++) {
         const size_t run = runs[lane].number;
         tally->statuses[run] = (unsigned char)outcomes[lane].status;
@@ -63,7 +63,7 @@ static nnl_status run_batch(void *context, nnl_arena *arena, nnl_error *err) {
     NNL_TRY(
         nnl_batch_prepare(self->plan, self->batch.end, self->threads, &self->batch, arena, err));
     const size_t count = self->batch.n_blocks * self->plan->scenario->n_contenders;
-    return nnl_jobs_run((nnl_jobs){run_block, self, count, self->threads}, NULL, err);
+    return nnl_jobs_run((nnl_jobs){run_block, self, count, self->threads}, nullptr, err);
 }
 
 static nnl_status summarise(void *context, size_t contender, nnl_arena *arena, nnl_error *err) {
@@ -94,13 +94,13 @@ static nnl_status run_all(sweep *self, nnl_arena *arena, nnl_error *err) {
     while (self->batch.end < plan->n_runs) {
         NNL_TRY(nnl_arena_run_briefly(arena, run_batch, self, err));
     }
-    return nnl_jobs_run((nnl_jobs){summarise, self, n_contenders, self->threads}, NULL, err);
+    return nnl_jobs_run((nnl_jobs){summarise, self, n_contenders, self->threads}, nullptr, err);
 }
 
 nnl_status nnl_sweep_study(nnl_study *study, const nnl_plan *plan, nnl_error *err) {
     nnl_arena *arena = study->arena;
     sweep self = {.plan = plan, .threads = study->options->threads};
-    FILE *table = NULL;
+    FILE *table = nullptr;
     NNL_TRY(nnl_study_begin(study, err));
     NNL_TRY(nnl_folder_create(study->folder, "runs.csv", &table, err));
     NNL_TRY(run_all(&self, arena, err));
@@ -136,7 +136,7 @@ nnl_status nnl_sweep_trials(const nnl_plan *plan, size_t run, size_t threads, nn
     }
     *trials = NNL_NEW(arena, nnl_trial, plan->scenario->n_contenders);
     for (size_t i = 0; i < plan->scenario->n_contenders; i++) {
-        nnl_run *runs = NULL;
+        nnl_run *runs = nullptr;
         const size_t count = nnl_batch_runs(&batch, block, i, &runs, arena);
         (*trials)[i] =
             (nnl_trial){.block = runs, .count = count, .lane = run - batch.block_starts[block]};

@@ -22,7 +22,7 @@ typedef struct {
     double *metrics; /* [run * n_metrics + metric] */
     size_t failed;
     nnl_statistics *statistics; /* for each metric */
-    double *training_lengths;   /* for each design; NULL if the controller does not train */
+    double *training_lengths;   /* for each design; nullptr if the controller does not train */
     nnl_statistics training;
 } nnl_tally;
 

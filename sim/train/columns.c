@@ -23,11 +23,11 @@ nnl_status nnl_picks_read(const nnl_node *node, const nnl_table *table, nnl_pick
     *picks = (nnl_picks){0};
     for (size_t i = 0; i < list->count; i++) {
         const nnl_node *item = nnl_node_item(list, i);
-        const char *text = NULL;
+        const char *text = nullptr;
         NNL_TRY(nnl_read_text(item, "a column", &text, err));
         const bool is_heading =
             nnl_find_name(NNL_NAMES(table->columns, table->n_columns), text) != NNL_NONE;
-        const char *equals = is_heading ? NULL : strchr(text, '=');
+        const char *equals = is_heading ? nullptr : strchr(text, '=');
         const char *key = equals ? equals + 1 : text;
         size_t column = 0;
         NNL_TRY(nnl_table_find(table, key, item->at, &column, arena, err));
@@ -75,7 +75,7 @@ static void pick_by_letter(nnl_selection *selection, nnl_picks *picks, const cha
 
 static const char *names_of(nnl_picks picks, nnl_arena *arena) {
     enum { MOST_NAMED = 12 };
-    const char *names = NULL;
+    const char *names = nullptr;
     for (size_t i = 0; i < picks.count && i < MOST_NAMED; i++) {
         names = nnl_join(arena, names, ", ", picks.items[i].name);
     }
@@ -142,7 +142,7 @@ static void guess_inputs(nnl_selection *selection, const nnl_table *table, nnl_f
 
 static nnl_status check_distinct(const nnl_selection *selection, nnl_where at, nnl_arena *arena,
                                  nnl_error *err) {
-    nnl_pick *seen = NULL;
+    nnl_pick *seen = nullptr;
     size_t count = 0;
     for (size_t i = 0; i < selection->inputs.count + selection->outputs.count; i++) {
         const size_t n = selection->inputs.count;

@@ -26,7 +26,7 @@ typedef struct {
 nnl_status nnl_picks_read(const nnl_node *node, const nnl_table *table, nnl_picks *picks,
                           nnl_arena *arena, nnl_error *err);
 
-/* Either node may be NULL; a guess is then explained in a remark. */
+/* Either node may be nullptr; a guess is then explained in a remark. */
 nnl_status nnl_selection_read(const nnl_node *inputs, const nnl_node *outputs, bool needs_outputs,
                               const nnl_source *source, nnl_selection *selection,
                               nnl_findings *findings, nnl_error *err);

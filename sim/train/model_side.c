@@ -9,14 +9,14 @@ static size_t numbered_column(const char *name) {
     const size_t length = strlen(NNL_UNNAMED_COLUMN);
     const bool fits = strncmp(name, NNL_UNNAMED_COLUMN, length) == 0 &&
                       !name[length + strspn(name + length, "0123456789")];
-    return fits ? strtoul(name + length, NULL, 10) - 1 : NNL_NONE;
+    return fits ? strtoul(name + length, nullptr, 10) - 1 : NNL_NONE;
 }
 
 static nnl_status find_by_name(const nnl_model_side *side, const nnl_table *table, nnl_picks picks,
                                nnl_findings *findings, nnl_error *err) {
     const bool has_header = nnl_table_has_header(table);
     const bool in_order = !has_header && table->n_columns == picks.count;
-    const char *names = NULL;
+    const char *names = nullptr;
     for (size_t i = 0; i < picks.count; i++) {
         const char *name = side->names[i];
         size_t *column = &picks.items[i].column;

@@ -11,7 +11,7 @@ typedef struct {
     const nnl_scaling *scaling;
 } nnl_model_side;
 
-/* By their names, or by `given`, which may be NULL. A guess is remarked on. */
+/* By their names, or by `given`, which may be nullptr. A guess is remarked on. */
 nnl_status nnl_model_side_find(const nnl_model_side *side, const nnl_table *table,
                                const nnl_node *given, nnl_picks *picks, nnl_findings *findings,
                                nnl_error *err);

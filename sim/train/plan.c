@@ -68,7 +68,7 @@ const nnl_node *nnl_comma_list(const nnl_node *node, nnl_arena *arena) {
             }
             append(list, nnl_node_scalar(nnl_substring(arena, rest, length), item->at, arena),
                    arena);
-            rest = comma ? comma + 1 : NULL;
+            rest = comma ? comma + 1 : nullptr;
         }
     }
     return list;
@@ -100,7 +100,7 @@ static nnl_status read_alternatives(const nnl_node *node, const nnl_node **alter
         }
     }
     if (list->count == 0) {
-        append(list, NULL, arena);
+        append(list, nullptr, arena);
     }
     *alternatives = list;
     return NNL_OK;
@@ -113,7 +113,7 @@ static const char *type_name(const nnl_node *node) {
 
 typedef struct {
     nnl_train_plan *plan;
-    const nnl_node *variant; /* or NULL */
+    const nnl_node *variant; /* or nullptr */
     const nnl_node *root;    /* with the variant's changes */
     nnl_train_keys keys;     /* read from that */
     nnl_arena *arena;
@@ -136,7 +136,7 @@ static const nnl_node *size_setting(const planner *self, const nnl_node *network
     const rank own = rank_of(self->root, self->variant, key);
     const bool holds = own >= rank_of(self->root, self->variant, "hidden") &&
                        own >= rank_of(network, nnl_node_get(self->variant, "network"), "hidden");
-    return holds ? nnl_node_get(self->root, key) : NULL;
+    return holds ? nnl_node_get(self->root, key) : nullptr;
 }
 
 static nnl_status complete_network(const planner *self, const nnl_node *size,
@@ -166,7 +166,7 @@ static nnl_status add_fit(const planner *self, const char *name, nnl_fit_setting
                           nnl_error *err) {
     nnl_train_plan *plan = self->plan;
     nnl_typed typed;
-    const char *type = NULL;
+    const char *type = nullptr;
     NNL_TRY(nnl_typed_read(settings.network, &nnl_network_registry, (void *)&type, &typed,
                            self->arena, err));
     if (plan->n_fits == MOST_FITS) {
@@ -196,15 +196,15 @@ static const char *size_name(const nnl_node *size, nnl_arena *arena) {
 /* One fit for each network, trainer and size, named after whatever varies. */
 static nnl_status add_fits(const planner *self, const char *variant_name, nnl_error *err) {
     nnl_arena *arena = self->arena;
-    const nnl_node *networks = NULL;
-    const nnl_node *trainers = NULL;
+    const nnl_node *networks = nullptr;
+    const nnl_node *trainers = nullptr;
     NNL_TRY(read_alternatives(self->keys.fit.network, &networks, arena, err));
     NNL_TRY(read_alternatives(self->keys.fit.trainer, &trainers, arena, err));
     const nnl_node *sizes =
         nnl_comma_list(size_setting(self, self->keys.fit.network, "search"), arena);
     const size_t n_sizes = sizes->count > 0 ? sizes->count : 1;
     for (size_t i = 0; i < networks->count * trainers->count * n_sizes; i++) {
-        const nnl_node *size = sizes->count > 0 ? nnl_node_item(sizes, i % n_sizes) : NULL;
+        const nnl_node *size = sizes->count > 0 ? nnl_node_item(sizes, i % n_sizes) : nullptr;
         nnl_fit_settings settings = self->keys.fit;
         settings.trainer = nnl_node_item(trainers, i / n_sizes % trainers->count);
         settings.network = nnl_node_item(networks, i / n_sizes / trainers->count);
@@ -251,7 +251,7 @@ nnl_status nnl_train_plan_read(const nnl_node *root, nnl_train_plan *plan, nnl_a
     const nnl_node *variants = plan->keys.variants;
     planner self = {.plan = plan, .root = root, .keys = plan->keys, .arena = arena};
     if (!variants) {
-        return add_fits(&self, NULL, err);
+        return add_fits(&self, nullptr, err);
     }
     if (variants->kind != NNL_MAP || variants->count == 0) {
         return NNL_FAIL(err, variants->at,

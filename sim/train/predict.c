@@ -90,7 +90,7 @@ nnl_status nnl_predict_write(const nnl_model *model, const nnl_dataset *data, si
         };
     }
     for (; self.first < data->rows && !ferror(file); self.first += n_pieces * self.rows_in_piece) {
-        NNL_TRY(nnl_jobs_run((nnl_jobs){fill_piece, &self, n_pieces, threads}, NULL, err));
+        NNL_TRY(nnl_jobs_run((nnl_jobs){fill_piece, &self, n_pieces, threads}, nullptr, err));
         for (size_t i = 0; i < n_pieces; i++) {
             (void)fwrite(self.pieces[i].text, 1, self.pieces[i].length, file);
         }

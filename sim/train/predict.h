@@ -7,7 +7,7 @@
 #include "sim/report/findings.h"
 #include <stdio.h>
 
-/* Finds the model's inputs by their names, or by `inputs`, which may be NULL. Guesses, and rows
+/* Finds the model's inputs by their names, or by `inputs`, which may be nullptr. Guesses, and rows
  * outside the training range, are remarked on. */
 nnl_status nnl_predict_inputs(const nnl_model *model, const nnl_table *table,
                               const nnl_node *inputs, nnl_dataset *data, nnl_findings *findings,

@@ -78,7 +78,7 @@ nnl_status nnl_train_judge(const nnl_train_study *study, nnl_findings *findings,
     const nnl_node *lines = study->plan.keys.require;
     nnl_train_run best = study->best;
     nnl_facts facts = {0};
-    add_facts(&facts, study, NULL, (nnl_train_runs){&best, best.scores != NULL});
+    add_facts(&facts, study, nullptr, (nnl_train_runs){&best, best.scores != nullptr});
     for (size_t i = 0; lines && i < study->plan.n_fits; i++) {
         add_facts(&facts, study, study->plan.fits[i].name, study->runs[i]);
     }
@@ -97,7 +97,7 @@ static void add_score(json_t *json, const nnl_score *score, const nnl_samples *s
         json_t *output = nnl_json_child(nnl_json_child(json, "outputs"), samples->target_names[i]);
         nnl_json_set_real(output, "rmse", score->rmses[i]);
     }
-    json_t *confusion = score->confusion ? nnl_json_new_list(json, "confusion") : NULL;
+    json_t *confusion = score->confusion ? nnl_json_new_list(json, "confusion") : nullptr;
     for (size_t i = 0; confusion && i < n; i++) {
         json_t *row = json_array();
         for (size_t j = 0; j < n; j++) {

@@ -54,9 +54,9 @@ static nnl_score *copy_scores(const nnl_score *scores, size_t count, size_t n_de
             .mse = score->mse,
             .rmse = score->rmse,
             .accuracy = score->accuracy,
-            .rmses = n > 0 && score->rmses ? NNL_COPY(arena, double, score->rmses, n) : NULL,
-            .confusion =
-                n > 0 && score->confusion ? NNL_COPY(arena, size_t, score->confusion, n * n) : NULL,
+            .rmses = n > 0 && score->rmses ? NNL_COPY(arena, double, score->rmses, n) : nullptr,
+            .confusion = n > 0 && score->confusion ? NNL_COPY(arena, size_t, score->confusion, n *n)
+                                                   : nullptr,
         };
     }
     return copies;
@@ -131,7 +131,7 @@ static void record(job *self) {
     nnl_train_study *study = self->study;
     nnl_train_runs *runs = &study->runs[self->run.fit];
     nnl_history outline = self->run.history;
-    outline.path = NULL;
+    outline.path = nullptr;
     outline.n_remarks = 0;
     outline.n_points = runs->count == 0 ? outline.n_points : 0;
     nnl_train_run *kept = NNL_PUSH(study->arena, nnl_train_run, runs->items, runs->count);

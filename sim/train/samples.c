@@ -17,18 +17,18 @@ static int compare_classes(const void *a, const void *b) {
                                             : strcmp(names[0], names[1]);
 }
 
-/* NULL for an empty cell. */
+/* nullptr for an empty cell. */
 static const char *class_at(const nnl_column *column, size_t row, char number[NNL_NUMBER_SIZE]) {
     if (column->label_of && column->label_of[row] > 0) {
         return column->labels[column->label_of[row] - 1];
     }
     nnl_print_exact(number, column->values[row] + 0.0); /* -0 is 0 */
-    return isnan(column->values[row]) ? NULL : number;
+    return isnan(column->values[row]) ? nullptr : number;
 }
 
 static nnl_status find_classes(const nnl_table *table, size_t index, nnl_samples *samples,
                                nnl_arena *arena, nnl_error *err) {
-    const char **names = NULL;
+    const char **names = nullptr;
     size_t count = 0;
     for (size_t row = 0; row < table->n_rows && count <= NNL_MOST_LABELS; row++) {
         char number[NNL_NUMBER_SIZE];
@@ -121,7 +121,8 @@ static const char *const *names_of(nnl_picks picks, nnl_arena *arena) {
 }
 
 static bool holds_words(const nnl_table *table, nnl_picks outputs) {
-    const nnl_column *column = outputs.count == 1 ? &table->columns[outputs.items[0].column] : NULL;
+    const nnl_column *column =
+        outputs.count == 1 ? &table->columns[outputs.items[0].column] : nullptr;
     return column && column->first_text && column->n_numbers == 0;
 }
 
@@ -169,8 +170,9 @@ void nnl_samples_doubt_classes(const nnl_samples *samples, const nnl_table *tabl
         lines[class] = table->lines[row];
     }
     for (size_t i = 0, doubts = 0; i < n && doubts < MOST_DOUBTS; i++) {
-        const char *doubt =
-            counts[i] == 1 && table->n_rows >= USUAL_ROWS_IN_CLASS * n ? "has no other row" : NULL;
+        const char *doubt = counts[i] == 1 && table->n_rows >= USUAL_ROWS_IN_CLASS * n
+                                ? "has no other row"
+                                : nullptr;
         for (size_t j = 0; j < n; j++) {
             if (lines[j] < lines[i] && nnl_same_word(names[i], names[j])) {
                 doubt = nnl_format(arena, "is kept apart from '%s'", names[j]);
@@ -188,7 +190,7 @@ void nnl_samples_doubt_classes(const nnl_samples *samples, const nnl_table *tabl
 static const char *listed(const char *const *names, size_t count, const char *kind,
                           nnl_arena *arena) {
     enum { MOST_NAMED = 8 };
-    const char *list = NULL;
+    const char *list = nullptr;
     for (size_t i = 0; i < count && count <= MOST_NAMED; i++) {
         list = nnl_join(arena, list, ", ", names[i]);
     }

@@ -6,9 +6,10 @@
 #include "sim/train/columns.h"
 
 typedef struct {
-    bool classes;               /* even if the output holds numbers */
-    size_t warmup;              /* rows */
-    const nnl_samples *trained; /* for test data, which must keep to its classes; otherwise NULL */
+    bool classes;  /* even if the output holds numbers */
+    size_t warmup; /* rows */
+    const nnl_samples
+        *trained; /* for test data, which must keep to its classes; otherwise nullptr */
 } nnl_samples_use;
 
 /* Refuses a missing or bad cell. A column of classes is overwritten with their numbers. */

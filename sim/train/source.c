@@ -5,7 +5,7 @@
 #include "core/text.h"
 #include "sim/sweep/plan.h"
 
-#define MOST_GRID_CELLS 1e8
+static constexpr double MOST_GRID_CELLS = 1e8;
 
 typedef struct {
     const nnl_node *columns, *rows, *grid, *equations;
@@ -38,7 +38,7 @@ nnl_table nnl_source_table(nnl_where at, size_t n_rows, size_t n_columns, nnl_ar
 
 static nnl_status read_cell(const nnl_node *cell, const nnl_table *table, size_t row,
                             nnl_column *column, nnl_arena *arena, nnl_error *err) {
-    const char *text = NULL;
+    const char *text = nullptr;
     nnl_error no_number;
     NNL_TRY(nnl_read_text(cell, column->name, &text, err));
     if (nnl_read_real(cell, column->name, (nnl_range)NNL_ANY, &column->values[row], arena,

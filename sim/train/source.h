@@ -9,7 +9,8 @@ typedef struct {
     nnl_table table;
     const char *name; /* for people: the path as it was typed, or what kind of rows these are */
     size_t n_axes;    /* of a grid; they are the first columns */
-    const nnl_node *inputs, *outputs; /* of a simulated experiment, the plant's; otherwise NULL */
+    const nnl_node *inputs,
+        *outputs; /* of a simulated experiment, the plant's; otherwise nullptr */
 } nnl_source;
 
 /* Of zeros, with every row on the line of `at`. */

@@ -19,7 +19,7 @@ static void add_heading(nnl_sheet *sheet, const char *text, nnl_arena *arena) {
 }
 
 static const char *stops_of(const nnl_train_medians *medians, size_t n_runs, nnl_arena *arena) {
-    const char *list = NULL;
+    const char *list = nullptr;
     for (nnl_stop stop = NNL_STOP_GOAL; stop <= NNL_STOP_INTERRUPTED; stop++) {
         if (medians->stops[stop] > 0) {
             const char *name = nnl_stop_name(stop);
@@ -33,7 +33,7 @@ static const char *stops_of(const nnl_train_medians *medians, size_t n_runs, nnl
 }
 
 static void compare_fits(nnl_train_study *study, bool repeats) {
-    static const char *const headings[] = {"fit", "weights", "epochs", NULL};
+    static const char *const headings[] = {"fit", "weights", "epochs", nullptr};
     nnl_arena *arena = study->arena;
     const bool classifies = study->data.samples.n_classes > 0;
     const size_t n_parts = NNL_PART_TEST + study->n_tests;
@@ -75,7 +75,7 @@ static void compare_fits(nnl_train_study *study, bool repeats) {
 }
 
 static void show_errors(nnl_train_study *study) {
-    static const char *const headings[] = {"data", "rows", "RMSE", "MSE", NULL};
+    static const char *const headings[] = {"data", "rows", "RMSE", "MSE", nullptr};
     const nnl_samples *samples = &study->data.samples;
     const nnl_train_run *best = &study->best;
     nnl_arena *arena = study->arena;
@@ -111,7 +111,7 @@ static void show_errors(nnl_train_study *study) {
 }
 
 static void show_confusion(nnl_train_study *study, size_t part, bool only_in_report) {
-    static const char *const headings[] = {"true \\ predicted", NULL};
+    static const char *const headings[] = {"true \\ predicted", nullptr};
     const nnl_samples *samples = &study->data.samples;
     const size_t n = samples->n_classes;
     nnl_arena *arena = study->arena;

@@ -7,7 +7,7 @@
 
 enum { FEWEST_TO_FOLD = 10, FEW_ROWS = 50, USUAL_FOLDS = 5 };
 
-#define USUAL_VALIDATION 0.15
+static constexpr double USUAL_VALIDATION = 0.15;
 
 static nnl_status read_data(nnl_train_study *study, nnl_error *err) {
     const nnl_train_keys *keys = &study->plan.keys;
@@ -74,7 +74,7 @@ nnl_status nnl_train_prepare(const nnl_node *root, nnl_train_study *study, nnl_a
     NNL_TRY(nnl_train_plan_read(root, &study->plan, arena, err));
     NNL_TRY(read_data(study, err));
     NNL_TRY(settle_comparison(study, root, err));
-    NNL_TRY(nnl_jobs_run((nnl_jobs){check_fit, study, study->plan.n_fits, 1}, NULL, err));
+    NNL_TRY(nnl_jobs_run((nnl_jobs){check_fit, study, study->plan.n_fits, 1}, nullptr, err));
     study->runs = NNL_NEW(arena, nnl_train_runs, study->plan.n_fits);
     return nnl_train_judge(study, &(nnl_findings){.arena = arena}, err);
 }
@@ -97,7 +97,7 @@ nnl_status nnl_train_study_run(nnl_train_study *study, const nnl_study_options *
     findings->subtitle =
         nnl_format(study->arena, "%s; seed %zu",
                    nnl_samples_summary(&study->data.samples, study->arena), keys->fit.seed);
-    FILE *model = NULL;
+    FILE *model = nullptr;
     NNL_TRY(nnl_publish_begin(options, &study->folder, study->arena, err));
     NNL_TRY(nnl_folder_create(study->folder, "model.json", &model, err));
     NNL_TRY(nnl_train_fit_all(study, options->threads, observer, err));

@@ -10,7 +10,7 @@
 enum { MOST_WORDS = 30 };
 
 const char *written(const char *name) {
-    return test_read(test_file(name, NULL));
+    return test_read(test_file(name, nullptr));
 }
 
 command_result nnloop(const char *words) {
@@ -21,12 +21,12 @@ command_result nnloop(const char *words) {
     }
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_addchdir_np(&actions, test_file(".", NULL));
+    posix_spawn_file_actions_addchdir_np(&actions, test_file(".", nullptr));
     posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, test_file("stdout", ""), O_WRONLY, 0);
     posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, test_file("stderr", ""), O_WRONLY, 0);
     pid_t child = 0;
     int status = 0;
-    cr_assert_eq(posix_spawn(&child, arguments[0], &actions, NULL, arguments, environ), 0);
+    cr_assert_eq(posix_spawn(&child, arguments[0], &actions, nullptr, arguments, environ), 0);
     posix_spawn_file_actions_destroy(&actions);
     cr_assert_eq(waitpid(child, &status, 0), child);
     cr_assert(WIFEXITED(status), "nnloop %s crashed: %s", words, written("stderr"));
@@ -34,12 +34,12 @@ command_result nnloop(const char *words) {
 }
 
 json_t *printed(const command_result *result, const char *path) {
-    json_t *json = json_loads(result->out, 0, NULL);
+    json_t *json = json_loads(result->out, 0, nullptr);
     cr_assert(json, "no JSON: %s", result->err);
     nnl_json_own(test_arena(), json);
     for (char *rest = TEST_FORMAT("%s", path); rest;) {
         const char *key = strsep(&rest, "/");
-        json = json_is_array(json) ? json_array_get(json, strtoul(key, NULL, 10))
+        json = json_is_array(json) ? json_array_get(json, strtoul(key, nullptr, 10))
                                    : json_object_get(json, key);
     }
     return json;

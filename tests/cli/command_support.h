@@ -13,10 +13,10 @@ typedef struct {
 /* The words are split at spaces. */
 command_result nnloop(const char *words);
 
-/* A file in the test's folder; NULL if there is none. */
+/* A file in the test's folder; nullptr if there is none. */
 const char *written(const char *name);
 
-/* What --json printed, at a path such as "tests/0/rmse"; NULL if there is nothing. */
+/* What --json printed, at a path such as "tests/0/rmse"; nullptr if there is nothing. */
 json_t *printed(const command_result *result, const char *path);
 
 /* The test fails unless the command ran and this is a number. */

@@ -21,7 +21,7 @@ typedef struct {
 static const double *write_log(const char *name, log_form form) {
     nnl_rng rng = {form.seed};
     double *y = NNL_NEW(test_arena(), double, ROWS + 1);
-    FILE *file = fopen(test_file(name, NULL), "w");
+    FILE *file = fopen(test_file(name, nullptr), "w");
     cr_assert(file);
     nnl_write(file, "t,u,y [V]\n");
     for (size_t k = 0; k < ROWS; k++) {
@@ -154,15 +154,15 @@ Test(identify, each_kind_of_model_file_is_told_from_the_other) {
     nnl_dynamic model;
     nnl_model network;
     nnl_error err;
-    const char *path = test_file("m/model.json", NULL);
+    const char *path = test_file("m/model.json", nullptr);
     cr_assert_eq(nnl_dynamic_load(path, &nnl_dynamic_registry, &model, test_arena(), &err), NNL_OK);
     cr_assert(model.sample_time == 0.5 && model.warmup == WARMUP && !model.input_units[0]);
     cr_assert_str_eq(model.output_units[0], "V");
     cr_assert_str_eq(TEST_FORMAT("%s\n", nnl_dynamic_text(&model, test_arena())), test_read(path));
     cr_assert_neq(nnl_model_load(path, &network, test_arena(), &err), NNL_OK);
     ASSERT_MENTIONS(err.message, "this is a dynamic model");
-    cr_assert_neq(nnl_dynamic_load(test_file("n/model.json", NULL), &nnl_dynamic_registry, &model,
-                                   test_arena(), &err),
+    cr_assert_neq(nnl_dynamic_load(test_file("n/model.json", nullptr), &nnl_dynamic_registry,
+                                   &model, test_arena(), &err),
                   NNL_OK);
     ASSERT_MENTIONS(err.message, "this is a static network");
     assert_refused("predict n/model.json d.csv --warmup 3", "nnloop identify");
@@ -199,9 +199,9 @@ static void interrupt(void *flag, nnl_curve_point latest) {
 Test(identify, an_interrupted_search_ends_with_a_model_and_says_so) {
     write_log("d.csv", (log_form){.seed = 1, .bend = 0.5, .noise = 0.02});
     const nnl_node *root =
-        test_yaml(TEST_FORMAT("data: %s\neffort: quick", test_file("d.csv", NULL)));
+        test_yaml(TEST_FORMAT("data: %s\neffort: quick", test_file("d.csv", nullptr)));
     const nnl_study_options options = {
-        .name = "s", .folder = test_file("m", NULL), .no_plots = true, .threads = 1};
+        .name = "s", .folder = test_file("m", nullptr), .no_plots = true, .threads = 1};
     sig_atomic_t flag = 0;
     nnl_identify_study study;
     nnl_error err;

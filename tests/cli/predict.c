@@ -13,14 +13,14 @@ static const char plane[] = "u1,u2,y\n0,0,1\n1,0,3\n0,1,-2\n1,1,0\n";
 static double first_output(const char *words) {
     const command_result result = nnloop(words);
     cr_assert_eq(result.status, 0, "%s", result.err);
-    const char *end = NULL;
+    const char *end = nullptr;
     return nnl_scan_number(strchr(result.out, '\n') + 1, &end);
 }
 
 Test(predict, every_row_reads_back_to_the_bits_of_the_library) {
     enum { ROWS = 20000 }; /* several pieces */
     train_model(plane, "--hidden 3");
-    FILE *file = fopen(test_file("p.csv", NULL), "we");
+    FILE *file = fopen(test_file("p.csv", nullptr), "we");
     cr_assert(file);
     nnl_write(file, "u2,other,u1\n");
     for (int i = 0; i < ROWS; i++) {
@@ -31,7 +31,7 @@ Test(predict, every_row_reads_back_to_the_bits_of_the_library) {
     cr_assert_str_empty(result.err);
     nnl_model model;
     nnl_error err;
-    cr_assert_eq(nnl_model_load(test_file("m/model.json", NULL), &model, test_arena(), &err),
+    cr_assert_eq(nnl_model_load(test_file("m/model.json", nullptr), &model, test_arena(), &err),
                  NNL_OK);
     double *work = nnl_model_work(&model, test_arena());
     const char *rest = result.out + strlen("y");

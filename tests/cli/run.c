@@ -47,7 +47,7 @@ Test(run, bad_input_writes_nothing) {
     const command_result result = nnloop("run s.yaml");
     cr_assert_eq(result.status, 2);
     ASSERT_MENTIONS(result.err, "s.yaml:9:1: unknown scenario key 'durration'");
-    cr_assert_neq(access(test_file("out", NULL), F_OK), 0);
+    cr_assert_neq(access(test_file("out", nullptr), F_OK), 0);
     ASSERT_MENTIONS(nnloop("run s.yaml --no-plot").err, "did you mean '--no-plots'");
     ASSERT_MENTIONS(nnloop("run missing.yaml").err, "missing.yaml: cannot read it");
 }
@@ -85,7 +85,7 @@ Test(run, a_failure_to_write_keeps_the_earlier_results) {
 
 Test(run, without_gnuplot_the_numbers_are_still_written) {
     write_scenario("");
-    setenv("PATH", test_file("nowhere", NULL), 1);
+    setenv("PATH", test_file("nowhere", nullptr), 1);
     const command_result result = nnloop("run s.yaml");
     cr_assert_eq(result.status, 0);
     ASSERT_MENTIONS(result.err, "apt-get install gnuplot-nox");

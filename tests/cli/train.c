@@ -158,7 +158,7 @@ Test(train, an_interrupted_study_keeps_its_best_model) {
     const nnl_node *root =
         test_yaml("data: {grid: {x: {from: 0, to: 3}}, equations: z = sin(x)}\ntrainer: [gd, lm]");
     const nnl_study_options options = {
-        .name = "s", .folder = test_file("m", NULL), .no_plots = true};
+        .name = "s", .folder = test_file("m", nullptr), .no_plots = true};
     sig_atomic_t flag = 0;
     const nnl_train_observer observer = {.progress = {interrupt_at_third_epoch, &flag, &flag}};
     nnl_train_study study;

@@ -6,9 +6,9 @@
 #include <string.h>
 
 enum { HOLD = 100, STEPS = 6, WINDUP = 4 * HOLD, MOST_TYPES = 64 };
-#define LOW 0.7
-#define HIGH 1.3
-#define OUT_OF_REACH 2.5
+static constexpr double LOW = 0.7;
+static constexpr double HIGH = 1.3;
+static constexpr double OUT_OF_REACH = 2.5;
 
 /* Stable and mildly nonlinear. It rests at y = 1 under u = 1.25, and can reach y = 1.69. */
 #define PLANT                                                                       \
@@ -22,11 +22,11 @@ static const struct {
     const char *settings; /* more keys of the controller */
     const char *lines; /* of the scenario, in place of PLANT; it needs the same operating point */
 } specials[] = {
-    {"state_feedback", "gain: [2, 1]", NULL},
-    {"pid", "kp: 2, ki: 2, kd: 0.5", NULL},
-    {"nn_pid", "kp: 2, ki: 2, kd: 0.5", NULL},
-    {"equations", "equations: \"u = z + y_ref - y\\nz' = y_ref - y + 5*(u_applied - u)\"", NULL},
-    {"nn_mrac", NULL, PLANT MODEL},
+    {"state_feedback", "gain: [2, 1]", nullptr},
+    {"pid", "kp: 2, ki: 2, kd: 0.5", nullptr},
+    {"nn_pid", "kp: 2, ki: 2, kd: 0.5", nullptr},
+    {"equations", "equations: \"u = z + y_ref - y\\nz' = y_ref - y + 5*(u_applied - u)\"", nullptr},
+    {"nn_mrac", nullptr, PLANT MODEL},
     {"ase_ace", "steps: 2000", PLANT LIMITS},
     {"adhdp", "steps: 1000", PLANT LIMITS},
     {"q_learning", "steps: 2000", PLANT LIMITS},
@@ -130,7 +130,7 @@ static void check_bad_measurements(const subject *self) {
     assert_recovers(self, "measurements that were not finite");
 }
 
-/* The first watched set that differs from `before`, or NULL. */
+/* The first watched set that differs from `before`, or nullptr. */
 static const char *changed_since(const subject *self, const char *before) {
     const nnl_learning *learning = &self->controller->learning;
     for (size_t i = 0; i < learning->n_sets; i++) {
@@ -146,7 +146,7 @@ static const char *changed_since(const subject *self, const char *before) {
             return set->name;
         }
     }
-    return NULL;
+    return nullptr;
 }
 
 static const char *snapshot(const subject *self) {

@@ -56,7 +56,7 @@ Test(pid, a_nan_measurement_is_held_over_and_leaves_no_mark) {
         const nnl_sample in = {.t = (double)k, .measured = &measured[k], .setpoint = &setpoint};
         double wanted = 0;
         const bool is_sound =
-            nnl_guarded_step(&guarded, &state, &started, &in, &applied, NULL, &wanted);
+            nnl_guarded_step(&guarded, &state, &started, &in, &applied, nullptr, &wanted);
         cr_assert_eq(is_sound, k != 1);
         if (is_sound) {
             applied = wanted;

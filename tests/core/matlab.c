@@ -42,7 +42,7 @@ static void put_array(block *to, block head, uint32_t type, const void *data, si
 static nnl_status read_back(const block *variables, nnl_table *table, nnl_error *err) {
     char header[124] = "MATLAB 5.0 MAT-file";
     const uint16_t version_and_order[] = {0x0100, 'M' << 8 | 'I'};
-    const char *path = test_file("log.mat", NULL);
+    const char *path = test_file("log.mat", nullptr);
     FILE *file = fopen(path, "wbe");
     cr_assert(fwrite(header, sizeof header, 1, file) && fwrite(version_and_order, 4, 1, file) &&
               fwrite(variables->bytes, variables->size, 1, file) && fclose(file) == 0);

@@ -7,14 +7,14 @@ static const char *times_in(const char *text) {
     nnl_error err;
     cr_assert_eq(nnl_table_read(test_file("log.csv", text), &table, test_arena(), &err), NNL_OK,
                  "%s", err.message);
-    const size_t time = nnl_time_column(&table, NULL);
+    const size_t time = nnl_time_column(&table, nullptr);
     if (time == (size_t)-1) {
         return "none";
     }
     if (nnl_table_require_times(&table, time, &err) != NNL_OK) {
         return TEST_FORMAT("%s", err.message);
     }
-    const char *times = NULL;
+    const char *times = nullptr;
     for (size_t i = 0; i < table.n_rows; i++) {
         times =
             nnl_join(test_arena(), times, " ", TEST_FORMAT("%.10g", table.columns[time].values[i]));

@@ -14,7 +14,7 @@ static nnl_status read_column(const char *text, const char *name, const nnl_colu
 
 /* Its values, or the message. */
 static const char *column_of(const char *text, const char *name) {
-    const nnl_column *column = NULL;
+    const nnl_column *column = nullptr;
     size_t rows = 0;
     nnl_error err;
     if (read_column(text, name, &column, &rows, &err) != NNL_OK) {
@@ -69,7 +69,7 @@ Test(table, names_the_cell_that_is_wrong) {
 Test(table, a_long_file_reads_the_same_across_its_pieces) {
     enum { ROWS = 40000 };
     static const char *const kinds[] = {"\"two\r\nlines\"", "b", "c"};
-    const char *path = test_file("long.csv", NULL);
+    const char *path = test_file("long.csv", nullptr);
     FILE *file = fopen(path, "we");
     nnl_write(file, "n,kind\r\n");
     for (int i = 0; i < ROWS; i++) {

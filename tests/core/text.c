@@ -13,7 +13,7 @@ Test(text, every_double_reads_back_to_the_same_bits) {
         value = i % 4 == 1 ? nnl_rng_uniform(&rng, -1, 1) : value;
         char text[NNL_NUMBER_SIZE];
         nnl_print_exact(text, value);
-        if (isfinite(value) && strtod(text, NULL) != value) {
+        if (isfinite(value) && strtod(text, nullptr) != value) {
             cr_assert_fail("%a printed as %s", value, text);
         }
     }

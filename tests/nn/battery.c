@@ -113,7 +113,7 @@ void test_network_battery(const char *network_yaml) {
     const nnl_fit_settings settings =
         test_fit_settings(TEST_FORMAT("{network: %s, epochs: 2, validation: 0}", network_yaml));
     const nnl_samples kinds[] = {test_samples_of(ROWS, 2, 2, two_waves, 1),
-                                 test_samples_of(ROWS, 2, 0, NULL, 1),
+                                 test_samples_of(ROWS, 2, 0, nullptr, 1),
                                  test_as_classes(test_samples_of(ROWS, 2, 1, halves, 1), 2)};
     nnl_fit fit;
     nnl_error err;

@@ -5,7 +5,7 @@ static const double middles[3][2] = {{-4, 0}, {3, 5}, {4, -5}};
 
 /* Three squares of side 1. */
 static nnl_dataset blobs(void) {
-    const nnl_dataset data = test_samples_of(300, 2, 0, NULL, 1).data;
+    const nnl_dataset data = test_samples_of(300, 2, 0, nullptr, 1).data;
     for (size_t row = 0; row < data.rows; row++) {
         for (size_t i = 0; i < 2; i++) {
             data.inputs[i][row] = middles[row % 3][i] + data.inputs[i][row] / 2;
@@ -52,7 +52,7 @@ Test(cluster, some_methods_find_the_count) {
 
 /* With f = 2, a membership is 1 / d^2 over its sum. */
 Test(cluster, fuzzy_centres_are_the_means_of_their_memberships) {
-    const nnl_dataset data = test_samples_of(200, 1, 0, NULL, 1).data;
+    const nnl_dataset data = test_samples_of(200, 1, 0, nullptr, 1).data;
     const double *centres = cluster(nnl_cluster_fuzzy_cmeans, &data, 2, false).values;
     double mass = 0;
     double moment = 0;

@@ -45,7 +45,7 @@ Test(competitive, prototypes_reach_the_cluster_means) {
 }
 
 Test(competitive, takes_more_units_than_rows) {
-    const nnl_samples samples = test_samples_of(3, 2, 0, NULL, 1);
+    const nnl_samples samples = test_samples_of(3, 2, 0, nullptr, 1);
     ASSERT_NEAR(test_fit("{network: {type: competitive, hidden: 7}}", &samples)->train->rmse, 0, 0);
     cr_assert_lt(test_fit("{network: som}", &samples)->train->rmse, 0.01);
 }
@@ -72,7 +72,7 @@ Test(lvq, punishment_moves_the_border) {
 }
 
 Test(som, a_chain_orders_itself_along_a_line) {
-    const nnl_samples samples = test_samples_of(300, 1, 0, NULL, 1);
+    const nnl_samples samples = test_samples_of(300, 1, 0, nullptr, 1);
     const double *w =
         centres_of(test_fit("{network: {type: som, grid: [1, 15]}}", &samples)).points.values;
     for (size_t i = 1; i < 15; i++) {
@@ -82,7 +82,7 @@ Test(som, a_chain_orders_itself_along_a_line) {
 
 /* On a map without folds, every cell turns the same way. */
 Test(som, a_grid_unfolds_over_a_square) {
-    const nnl_samples samples = test_samples_of(600, 2, 0, NULL, 1);
+    const nnl_samples samples = test_samples_of(600, 2, 0, nullptr, 1);
     for (int seed = 1; seed <= 5; seed++) {
         const nnl_fit *fit =
             test_fit(TEST_FORMAT("{network: {type: som, grid: [5, 6]}, seed: %d}", seed), &samples);
@@ -103,7 +103,7 @@ Test(som, a_grid_unfolds_over_a_square) {
 }
 
 Test(som, outputs_the_place_of_the_winner) {
-    const nnl_samples samples = test_samples_of(100, 2, 0, NULL, 1);
+    const nnl_samples samples = test_samples_of(100, 2, 0, nullptr, 1);
     const nnl_fit *fit = test_fit("{network: {type: som, hidden: 12}, scaling: none}", &samples);
     double y[4];
     nnl_model_evaluate(&fit->model, nnl_row(centres_of(fit).points, 6), y,
@@ -113,7 +113,7 @@ Test(som, outputs_the_place_of_the_winner) {
 }
 
 Test(som, refuses_a_wrong_grid) {
-    const nnl_samples samples = test_samples_of(10, 2, 0, NULL, 1);
+    const nnl_samples samples = test_samples_of(10, 2, 0, nullptr, 1);
     const char *const cases[][2] = {{"grid: 5", "two whole"},
                                     {"grid: [2.5, 2]", "two whole"},
                                     {"grid: [100, 100]", "limit is 2500"},

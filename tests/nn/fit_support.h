@@ -8,7 +8,7 @@
 /* Zeroed, with inputs x1, x2... and targets y1, y2...; fill in their columns. */
 nnl_samples test_samples(size_t rows, size_t n_inputs, size_t n_targets);
 
-/* Inputs drawn evenly from [-1, 1], and targets from `function`, which may be NULL with none. */
+/* Inputs drawn evenly from [-1, 1], and targets from `function`, which may be nullptr with none. */
 nnl_samples test_samples_of(size_t rows, size_t n_inputs, size_t n_targets,
                             void (*function)(const double *x, double *y), uint64_t seed);
 

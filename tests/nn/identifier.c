@@ -15,7 +15,7 @@ Test(rbf_narx, slopes_match_finite_differences) {
     const double value = nnl_rbf_narx_evaluate(&net, 0, weights, x, x + 2, features, slopes);
     for (size_t i = 0; i < 4; i++) {
         x[i] += 1e-7;
-        const double moved = nnl_rbf_narx_evaluate(&net, 0, weights, x, x + 2, features, NULL);
+        const double moved = nnl_rbf_narx_evaluate(&net, 0, weights, x, x + 2, features, nullptr);
         x[i] -= 1e-7;
         ASSERT_NEAR(slopes[i], (moved - value) / 1e-7, 1e-5);
     }

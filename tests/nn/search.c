@@ -54,8 +54,8 @@ static nnl_search_result run(bool is_genetic, double (*cost)(const double *), si
     nnl_genetic_settings genetic;
     nnl_swarm_settings swarm;
     nnl_error err;
-    nnl_params_read(NULL, "genetic", genetic_params, &genetic, test_arena(), &err);
-    nnl_params_read(NULL, "swarm", swarm_params, &swarm, test_arena(), &err);
+    (void)nnl_params_read(nullptr, "genetic", genetic_params, &genetic, test_arena(), &err);
+    (void)nnl_params_read(nullptr, "swarm", swarm_params, &swarm, test_arena(), &err);
     problem self = {cost, generations, 0, INFINITY};
     const nnl_search search = {.size = SIZE,
                                .low = (double[]){-5, -5, -5, -5},
@@ -74,13 +74,13 @@ static nnl_search_result run(bool is_genetic, double (*cost)(const double *), si
 }
 
 Test(search, follows_rosenbrocks_valley) {
-    ASSERT_NEAR(run(true, rosenbrock, 1000, NULL).cost, 0, 1e-10);
-    ASSERT_NEAR(run(false, rosenbrock, 3000, NULL).cost, 0, 1e-2); /* a swarm creeps along it */
+    ASSERT_NEAR(run(true, rosenbrock, 1000, nullptr).cost, 0, 1e-10);
+    ASSERT_NEAR(run(false, rosenbrock, 3000, nullptr).cost, 0, 1e-2); /* a swarm creeps along it */
 }
 
 Test(search, finds_rastrigins_lowest_minimum) {
     for (int is_genetic = 0; is_genetic < 2; is_genetic++) {
-        const nnl_search_result result = run(is_genetic, rastrigin, 1000, NULL);
+        const nnl_search_result result = run(is_genetic, rastrigin, 1000, nullptr);
         for (size_t j = 0; j < SIZE; j++) {
             ASSERT_NEAR(result.point[j], 1, 1e-6);
         }
@@ -89,7 +89,7 @@ Test(search, finds_rastrigins_lowest_minimum) {
 
 Test(search, reaches_a_corner_past_nans_and_then_ends) {
     for (int is_genetic = 0; is_genetic < 2; is_genetic++) {
-        const nnl_search_result result = run(is_genetic, slope, 5000, NULL);
+        const nnl_search_result result = run(is_genetic, slope, 5000, nullptr);
         ASSERT_NEAR(result.cost, 0, 1e-12);
         cr_assert_eq(result.idle_generations, NNL_MOST_IDLE_GENERATIONS);
     }

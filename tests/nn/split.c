@@ -51,7 +51,7 @@ Test(split, shuffled_folds_hold_each_row_out_once) {
 }
 
 Test(split, in_time_the_last_free_rows_validate) {
-    const nnl_dataset data = numbered(20, NULL);
+    const nnl_dataset data = numbered(20, nullptr);
     for (size_t first = 0; first <= 15; first++) {
         const int *roles =
             roles_of(nnl_split_in_time(&data, (nnl_split_sizes){first, 5, 4}, test_arena()), 20);
@@ -65,7 +65,7 @@ Test(split, in_time_the_last_free_rows_validate) {
 
 Test(split, in_time_a_part_settles_within_its_own_stretch) {
     const nnl_stretch stretches[] = {{0, 100, 10}, {100, 100, 10}};
-    nnl_dataset data = numbered(200, NULL);
+    nnl_dataset data = numbered(200, nullptr);
     data.stretches = stretches;
     data.n_stretches = 2;
     const nnl_split split = nnl_split_in_time(&data, (nnl_split_sizes){90, 30, 20}, test_arena());
@@ -81,7 +81,7 @@ Test(split, in_time_a_part_settles_within_its_own_stretch) {
 
 /* A plant may remember for longer than any fixed number of rows. */
 Test(split, in_time_a_part_settles_from_the_start_of_a_long_record) {
-    const nnl_dataset data = numbered(5000, NULL);
+    const nnl_dataset data = numbered(5000, nullptr);
     const nnl_split split = nnl_split_in_time(&data, (nnl_split_sizes){5000, 0, 750}, test_arena());
     const nnl_stretch validation = {0, 5000, 4250};
     cr_assert_arr_eq(split.validation.stretches, &validation, sizeof validation);

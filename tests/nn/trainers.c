@@ -10,7 +10,7 @@
     for (size_t index = 0; index < nnl_trainer_registry.count; index++)       \
         for (const nnl_trainer_type *trainer =                                \
                  (const nnl_trainer_type *)nnl_trainer_registry.types[index]; \
-             trainer; trainer = NULL)
+             trainer; trainer = nullptr)
 
 static void bent_line(const double *x, double *y) {
     y[0] = 3 * x[0] - 2 + 0.3 * sin(40 * x[0]);
@@ -164,7 +164,7 @@ static void descend_cliff(const nnl_trainer_type *trainer, cliff *ground) {
                                                  .history = &history});
     void *settings = nnl_alloc(test_arena(), 1, trainer->info.params_size);
     nnl_error err;
-    nnl_params_read(NULL, "trainer", trainer->info.params, settings, test_arena(), &err);
+    (void)nnl_params_read(nullptr, "trainer", trainer->info.params, settings, test_arena(), &err);
     const nnl_objective objective = {.size = 2,
                                      .self = ground,
                                      .loss = cliff_loss,

@@ -74,13 +74,13 @@ Test(state_space, random_plants_match_their_exact_samples) {
     nnl_rng rng = {7};
     for (int trial = 0; trial < 20; trial++) {
         double units[N];
-        const char *a = NULL;
-        const char *b = NULL;
+        const char *a = nullptr;
+        const char *b = nullptr;
         for (size_t i = 0; i < N; i++) {
             units[i] = pow(10, nnl_rng_uniform(&rng, -9, 9));
         }
         for (size_t i = 0; i < N; i++) {
-            const char *row = NULL;
+            const char *row = nullptr;
             for (size_t j = 0; j < N; j++) {
                 const double element =
                     (nnl_rng_uniform(&rng, -5, 5) - 6 * (i == j)) * units[i] / units[j];

@@ -53,8 +53,8 @@ Test(stirred_tank, steady_concentration_peaks_and_then_falls) {
 }
 
 Test(stirred_tank, never_runs_dry) {
-    ASSERT_NEAR(final_states(
-                    open_loop("{type: stirred_tank, params: {w2: 0}, initial: {h: 1}}", 0.2, 60, "reference: 0"))[0],
+    ASSERT_NEAR(final_states(open_loop("{type: stirred_tank, params: {w2: 0}, initial: {h: 1}}",
+                                       0.2, 60, "reference: 0"))[0],
                 0.1, 1e-6);
 }
 

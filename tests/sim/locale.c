@@ -14,12 +14,12 @@ Test(locale, files_hold_and_read_points_under_a_german_host) {
         test_file("r.csv", "0.5\n1.5\n")));
     nnl_findings findings;
     nnl_error err;
-    const nnl_study_options options = {.name = "a", .folder = test_file("out", NULL)};
+    const nnl_study_options options = {.name = "a", .folder = test_file("out", nullptr)};
     nnl_study study = {scenario, &options, &findings, .arena = test_arena()};
     cr_assert_eq(nnl_run_study(&study, nnl_trials_of(scenario, test_arena()), &err), NNL_OK);
-    cr_assert_str_eq(test_read(test_file("out/c.csv", NULL)),
+    cr_assert_str_eq(test_read(test_file("out/c.csv", nullptr)),
                      "t,y,u,y_ref\n0,0,0.5,0.5\n0.5,0.25,1.5,1.5\n");
     ASSERT_MENTIONS(findings.json, "\"iae\": 0.25,");
-    ASSERT_MENTIONS(test_read(test_file("out/tracking.gp", NULL)), "set xrange [0:0.5]");
+    ASSERT_MENTIONS(test_read(test_file("out/tracking.gp", nullptr)), "set xrange [0:0.5]");
     cr_assert_not_null(setlocale(LC_ALL, "C"));
 }

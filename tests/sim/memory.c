@@ -43,7 +43,7 @@ void *realloc(void *memory, size_t size) {
 int posix_memalign(void **memory, size_t alignment, size_t size) {
     count(size);
     *memory = __libc_memalign(alignment, size);
-    return *memory == NULL;
+    return *memory == nullptr;
 }
 #endif
 /* NOLINTEND(bugprone-reserved-identifier, cert-dcl37-c, cert-dcl51-cpp,
@@ -100,7 +100,7 @@ static size_t bytes_for(double duration) {
     nnl_findings findings;
     nnl_error err;
     const nnl_study_options options = {.name = "a",
-                                       .folder = test_file(duration < 10 ? "a" : "b", NULL),
+                                       .folder = test_file(duration < 10 ? "a" : "b", nullptr),
                                        .no_traces = true,
                                        .no_plots = true,
                                        .threads = 1};

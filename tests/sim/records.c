@@ -18,7 +18,7 @@ static nnl_source *source_of(const char *name, const char *text) {
     return source;
 }
 
-/* `keys` is YAML with inputs, outputs and time. `second` may be NULL. */
+/* `keys` is YAML with inputs, outputs and time. `second` may be nullptr. */
 static reading read_both(const char *first, const char *second, const char *keys,
                          double sample_time) {
     nnl_source *sources = NNL_NEW(test_arena(), nnl_source, 2);
@@ -36,7 +36,7 @@ static reading read_both(const char *first, const char *second, const char *keys
         return found;
     }
     const nnl_dataset *data = &found.records.samples.data;
-    found.stretches = NULL;
+    found.stretches = nullptr;
     for (size_t i = 0; i < data->n_stretches; i++) {
         found.stretches =
             nnl_join(test_arena(), found.stretches, " ",
@@ -49,7 +49,7 @@ static reading read_both(const char *first, const char *second, const char *keys
 }
 
 static reading read_log(const char *text) {
-    return read_both(text, NULL, "{a: 0}", NAN);
+    return read_both(text, nullptr, "{a: 0}", NAN);
 }
 
 static reading read_times(const double *times, size_t count) {
@@ -178,8 +178,9 @@ Test(records, the_time_is_in_seconds_and_never_an_input) {
         cr_assert(data->n_inputs == 1 && data->inputs[0][2] == 1 && data->targets[0][2] == 4, "%s",
                   files[i]);
     }
-    cr_assert_eq(read_both("k,u,y\n0,1,2\n2,2,3\n", NULL, "{time: k}", NAN).records.sample_time, 2);
-    cr_assert(isnan(read_both("1,2\n2,3\n3,5\n", NULL, "{inputs: 1}", NAN).records.sample_time));
+    cr_assert_eq(read_both("k,u,y\n0,1,2\n2,2,3\n", nullptr, "{time: k}", NAN).records.sample_time,
+                 2);
+    cr_assert(isnan(read_both("1,2\n2,3\n3,5\n", nullptr, "{inputs: 1}", NAN).records.sample_time));
 }
 
 Test(records, counters_and_notes_are_not_guessed_to_be_signals) {
@@ -194,14 +195,14 @@ Test(records, counters_and_notes_are_not_guessed_to_be_signals) {
 
 Test(records, sample_times_and_units_must_agree) {
     const char *log = "t,u,y (V)\n0,1,2\n1,2,3\n2,1,4\n";
-    expect(read_both(log, NULL, "{a: 0}", 2), "refused",
+    expect(read_both(log, nullptr, "{a: 0}", 2), "refused",
            "1 s here, from column 1 (t), taken as seconds, but 2 s was given");
     expect(read_both(log, "t,u,y\n0,1,2\n3,2,3\n", "{a: 0}", NAN), "refused", "but 1 s in a.csv");
     expect(read_both(log, "u,y (mV)\n1,2\n2,3\n", "{a: 0}", NAN), "refused",
            "y is in mV here, but in V");
-    cr_assert_eq(read_both(log, NULL, "{a: 0}", 1.005).records.sample_time, 1.005);
-    cr_assert_eq(read_both(log, NULL, "{time: none}", 2).records.sample_time, 2);
-    expect(read_both("1,1,2\n2,2,3\n3,1,4\n", NULL, "{a: 0}", 0.1), "0+3", "");
+    cr_assert_eq(read_both(log, nullptr, "{a: 0}", 1.005).records.sample_time, 1.005);
+    cr_assert_eq(read_both(log, nullptr, "{time: none}", 2).records.sample_time, 2);
+    expect(read_both("1,1,2\n2,2,3\n3,1,4\n", nullptr, "{a: 0}", 0.1), "0+3", "");
 }
 
 Test(records, what_cannot_be_modelled_is_named) {
@@ -222,12 +223,12 @@ Test(records, a_model_runs_on_rows_without_outputs) {
     nnl_findings findings = {.arena = test_arena()};
     nnl_records records;
     nnl_error err;
-    cr_assert_eq(nnl_records_to_run(source, &selection, NULL, 1, &records, &findings, &err),
+    cr_assert_eq(nnl_records_to_run(source, &selection, nullptr, 1, &records, &findings, &err),
                  NNL_OK);
     const nnl_dataset *data = &records.samples.data;
     cr_assert(data->n_stretches == 2 && data->stretches[0].count == 3);
     cr_assert(data->targets[0][0] == 7 && isnan(data->targets[0][1]) && isnan(data->targets[1][0]));
-    cr_assert_neq(nnl_records_to_run(source, &selection, NULL, 2, &records, &findings, &err),
+    cr_assert_neq(nnl_records_to_run(source, &selection, nullptr, 2, &records, &findings, &err),
                   NNL_OK);
     ASSERT_MENTIONS(err.message, "but 2 s in the model");
 }

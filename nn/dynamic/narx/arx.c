@@ -43,7 +43,8 @@ static const char *equation_text(const nnl_dynamic *model, size_t output, bool h
     const nnl_lags *lags = &narx->lags;
     const double *row = narx->linear + output * lags->n_terms;
     const double spread = model->outputs.spreads[output];
-    equation sum = {NULL, model->outputs.centres[output] + spread * row[lags->n_terms - 1], arena};
+    equation sum = {nullptr, model->outputs.centres[output] + spread * row[lags->n_terms - 1],
+                    arena};
     for (size_t i = 0; i < lags->na * lags->n_outputs; i++) {
         add_term(&sum, spread * *row++, &model->outputs, model->output_names, i % lags->n_outputs,
                  i / lags->n_outputs + 1);

@@ -4,7 +4,8 @@
 
 enum { MOST_ORDER = 6, MOST_TERMS = 100, ROWS_PER_TERM = 12, PASSES = 2 };
 
-#define FEEDBACK_SHARE 0.5 /* of an input's surprise, that past outputs explain in closed loop */
+static constexpr double FEEDBACK_SHARE =
+    0.5; /* of an input's surprise, that past outputs explain in closed loop */
 
 typedef struct {
     const nnl_dynamic *model;

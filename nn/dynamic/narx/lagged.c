@@ -12,7 +12,7 @@ static nnl_status read_order(const nnl_node *node, const char *what, nnl_range r
 static nnl_status read_for_inputs(const nnl_node *node, const char *what, nnl_range range,
                                   const nnl_identification *task, size_t **orders, nnl_error *err) {
     const nnl_names names = NNL_NAMES(task->blank.input_names, task->blank.n_inputs);
-    const nnl_node **each = NULL;
+    const nnl_node **each = nullptr;
     *orders = NNL_NEW(task->arena, size_t, names.count);
     NNL_TRY(nnl_read_each(node, what, names, &each, task->arena, err));
     for (size_t j = 0; j < names.count; j++) {
@@ -70,7 +70,7 @@ size_t nnl_lags_reach(const nnl_lags *lags) {
 }
 
 const char *nnl_orders_text(const size_t *orders, size_t count, nnl_arena *arena) {
-    const char *list = NULL;
+    const char *list = nullptr;
     bool differ = false;
     for (size_t j = 0; j < count; j++) {
         list = nnl_join(arena, list, ", ", nnl_format(arena, "%zu", orders[j]));
@@ -151,7 +151,7 @@ void nnl_lagged_predict_ahead(const nnl_dynamic *model, const nnl_dataset *recor
     double *u = unused + lags->n_states;
     double *outputs = u + lags->n_inputs;
     for (size_t i = 0; i < stretch.count; i++) {
-        nnl_lagged_estimate(model, records, stretch.first, i, x, NULL);
+        nnl_lagged_estimate(model, records, stretch.first, i, x, nullptr);
         nnl_dataset_input_row(records, stretch.first + i, u);
         model->type->step(model, x, u, outputs, unused, work + room_to_predict(lags));
         for (size_t o = 0; o < lags->n_outputs; o++) {

@@ -94,7 +94,7 @@ static double errors(const void *object, const double *weights, nnl_stretch piec
     const problem *self = object;
     const scratch *work = room;
     adopt(self->learner, weights, &work->model);
-    return nnl_dynamic_free_run(&work->model, self->pieces, piece, NULL, work->run);
+    return nnl_dynamic_free_run(&work->model, self->pieces, piece, nullptr, work->run);
 }
 
 static void step(const problem *self, const scratch *work, size_t row) {
@@ -168,7 +168,7 @@ static double add_jacobian(const void *object, const double *weights, const doub
     assert(!trial);
     (void)trial;
     adopt(self->learner, weights, &work->model);
-    nnl_lagged_estimate(&work->model, self->pieces, piece.first, piece.unscored, work->x, NULL);
+    nnl_lagged_estimate(&work->model, self->pieces, piece.first, piece.unscored, work->x, nullptr);
     for (size_t row = first; row < piece.first + piece.count; row++) {
         step(self, work, row);
         for (size_t o = 0; o < work->model.n_outputs; o++) {
@@ -218,6 +218,6 @@ nnl_trainee nnl_narx_trainee(const nnl_narx_learner *self, nnl_arena *arena) {
             memcpy(NNL_NEW(arena, double, size), net->weights, net->n_trained * sizeof(double)),
         .lead = nnl_lags_reach(&self->start.narx.lags),
         .model_at = model_at,
-        .objective_on = nnl_narx_is_trainable(&self->start) ? objective_on : NULL,
+        .objective_on = nnl_narx_is_trainable(&self->start) ? objective_on : nullptr,
     };
 }

@@ -61,8 +61,8 @@ json_t *nnl_narx_save(const nnl_dynamic *model) {
 
 static nnl_status load_network(const nnl_loader *loader, json_t *json, nnl_narx_model *self) {
     nnl_narx *narx = &self->narx;
-    double *view = NULL;
-    double *scales = NULL;
+    double *view = nullptr;
+    double *scales = nullptr;
     self->network = (nnl_network){.n_inputs = narx->n_seen, .n_outputs = nnl_narx_answers(narx)};
     NNL_TRY(nnl_load_numbers(loader, json, "view", narx->n_seen * narx->lags.n_terms, &view));
     NNL_TRY(nnl_load_numbers(loader, json, "scales", nnl_narx_answers(narx), &scales));
@@ -79,7 +79,7 @@ nnl_status nnl_narx_load(nnl_dynamic *model, json_t *json, nnl_where at, nnl_are
     const nnl_loader loader = {at, arena, err};
     nnl_narx_model self = {.narx.is_affine = model->type == &nnl_dynamic_narma_l2};
     nnl_narx *narx = &self.narx;
-    double *linear = NULL;
+    double *linear = nullptr;
     NNL_TRY(nnl_lags_load(&loader, model, json, &narx->lags));
     const size_t n = narx->lags.n_terms;
     NNL_TRY(nnl_load_numbers(&loader, json, "linear", model->n_outputs * n, &linear));

@@ -59,7 +59,7 @@ static nnl_fit_settings fit_settings(const search *self, size_t index) {
 
 static nnl_status check_network(const search *self, nnl_error *err) {
     const nnl_identification *task = self->contest.task;
-    const char *name = NULL;
+    const char *name = nullptr;
     nnl_typed typed;
     if (task->blank.n_inputs == 0 && self->type == &nnl_dynamic_narma_l2) {
         return NNL_FAIL(err, task->at, "narma_l2 needs an input; name one, or use narx");
@@ -117,7 +117,7 @@ static nnl_status add_start(search *self, size_t index, nnl_error *err) {
     if (!self->given->parallel) {
         /* NARMA-L2's gains have still to learn, from single steps. */
         nnl_trainee_practise(contest, trainee, 1, narx->is_affine ? fit.epochs : 0);
-        trainee->objective_on = NULL;
+        trainee->objective_on = nullptr;
     } else if (!contest->is_unstable) {
         nnl_trainee_practise(contest, trainee, PRACTICE_ROWS, nnl_by_effort(task, 4, 8, 16));
     }

@@ -2,8 +2,9 @@
 
 #include "nn/train/gram.h"
 
-#define LEAST_RIDGE 1e-14    /* beside variances of 1; it settles terms that repeat others */
-#define LEAST_VARIANCE 1e-12 /* below this, what a fit leaves is rounding */
+static constexpr double LEAST_RIDGE =
+    1e-14; /* beside variances of 1; it settles terms that repeat others */
+static constexpr double LEAST_VARIANCE = 1e-12; /* below this, what a fit leaves is rounding */
 
 nnl_term *nnl_lags_terms(const nnl_lags *lags, const nnl_dataset *records, nnl_arena *arena) {
     const size_t p = lags->n_outputs;
@@ -47,7 +48,7 @@ nnl_lag_moments nnl_lag_moments_of(const nnl_dynamic *model, const nnl_lags *wid
         .widest = *widest,
         .moments = nnl_moments_of(nnl_lags_terms(widest, records, arena),
                                   widest->n_terms + widest->n_outputs, records, arena),
-        .zeros = has_offset ? NULL : zeros_of(model, widest, arena),
+        .zeros = has_offset ? nullptr : zeros_of(model, widest, arena),
     };
 }
 
@@ -77,7 +78,7 @@ typedef struct {
 } equations;
 
 static equations equations_of(const nnl_lag_moments *self, const nnl_lags *lags, nnl_arena *arena) {
-    const size_t n = lags->n_terms - (self->zeros != NULL);
+    const size_t n = lags->n_terms - (self->zeros != nullptr);
     const equations made = {n, NNL_NEW(arena, size_t, lags->n_terms), NNL_NEW(arena, double, n *n),
                             NNL_NEW(arena, double, n)};
     for (size_t i = 0; i < lags->na * lags->n_outputs; i++) {

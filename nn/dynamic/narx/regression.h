@@ -8,7 +8,8 @@
 typedef struct {
     nnl_lags widest;
     nnl_moments moments; /* of its phi, and then y(k) */
-    /* Without an offset: for each of those, how far the data's own zero lies below 0. Else NULL. */
+    /* Without an offset: for each of those, how far the data's own zero lies below 0. Else nullptr.
+     */
     const double *zeros;
     double ridge; /* a prior on the coefficients; 0 for plain least squares */
 } nnl_lag_moments;

@@ -15,11 +15,12 @@ enum {
     MOST_TRIES = 24,
 };
 
-#define ROUNDING 1e-14  /* a squared error that counts as none */
-#define LAG_PRICE 0.004 /* the share of the squared error that one more lag must remove */
+static constexpr double ROUNDING = 1e-14; /* a squared error that counts as none */
+static constexpr double LAG_PRICE =
+    0.004; /* the share of the squared error that one more lag must remove */
 /* Times the squared error. In closed loop u(k) always helps a little, and is still no cause. */
-#define FEEDTHROUGH_PRICE 1.3
-#define POOR_ERROR 0.25 /* of the outputs' variance */
+static constexpr double FEEDTHROUGH_PRICE = 1.3;
+static constexpr double POOR_ERROR = 0.25; /* of the outputs' variance */
 
 static const size_t ladder[] = {1, 2, 3, 4, 5, 6, 8, 10, 14, 20, 30};
 
@@ -192,7 +193,7 @@ static bool behaves(const search *self, const nnl_dynamic *model) {
 
 /* An unstable model wins only if those that behave are poor, and far worse over short runs. */
 static const candidate *choose(search *self, bool *is_unstable) {
-    const candidate *sound = NULL;
+    const candidate *sound = nullptr;
     const candidate *briefly_best = self->candidates;
     qsort(self->candidates, self->count, sizeof *self->candidates, by_error);
     for (size_t i = 0; i < self->count; i++) {

@@ -6,7 +6,7 @@
 
 enum { PIECE_ROWS = 50, FEWEST_ROWS = 500 };
 
-#define WHITENING_RIDGE 1e-10 /* beside variances of 1 */
+static constexpr double WHITENING_RIDGE = 1e-10; /* beside variances of 1 */
 
 /* The inverse of the Cholesky factor of phi's moments. */
 static const double *whitening_of(const nnl_lag_moments *moments, nnl_arena *arena) {

@@ -47,7 +47,7 @@ void nnl_online_step(const nnl_dynamic *model, const double *x, const double *u,
     }
     for (size_t o = 0; o < p; o++) {
         y[o] = nnl_rbf_narx_evaluate(net, o, self->weights + o * net->n_weights, differences, taps,
-                                     taps + net->n_taps, NULL);
+                                     taps + net->n_taps, nullptr);
     }
     for (size_t o = 0; o < p; o++) {
         nnl_differences_advance(net->na, differences + o * net->na, y[o]);
@@ -86,10 +86,10 @@ nnl_status nnl_online_load(nnl_dynamic *model, json_t *json, nnl_where at, nnl_a
     const nnl_loader loader = {at, arena, err};
     const size_t p = model->n_outputs;
     nnl_lags lags;
-    double *centres = NULL;
-    double *scales = NULL;
-    double *mix = NULL;
-    double *weights = NULL;
+    double *centres = nullptr;
+    double *scales = nullptr;
+    double *mix = nullptr;
+    double *weights = nullptr;
     NNL_TRY(nnl_lags_load(&loader, model, json, &lags));
     if (!suits_the_network(&lags)) {
         return NNL_FAIL_DAMAGED(&loader, "its lags do not suit its network");

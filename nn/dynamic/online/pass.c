@@ -4,9 +4,10 @@
 
 enum { CURVE_POINTS = 200, FEWEST_ROWS_PER_POINT = 10 };
 
-#define TRACKING_AGILITY 10.0
-#define TRACKING_TIME 10.0 /* in which a load is noticed, over the plant's time */
-#define STEADY_TIME 1e6
+static constexpr double TRACKING_AGILITY = 10.0;
+static constexpr double TRACKING_TIME =
+    10.0; /* in which a load is noticed, over the plant's time */
+static constexpr double STEADY_TIME = 1e6;
 
 /* The network's units span the range of each signal. */
 static void span_ranges(const nnl_scaling *scaling, double *centres, double *scales) {

@@ -3,7 +3,7 @@
 #include <gsl/gsl_sf_gamma.h>
 
 /* Of an output's scale: no model is trusted more closely, even with a perfect sensor. */
-#define LEAST_NOISE 5e-4
+static constexpr double LEAST_NOISE = 5e-4;
 
 /* The linear part's a, with the outputs scaled. y(k-1-l) = sum_j (-1)^j C(l, j) D_j, and the next
  * D_na is the next y less the sum of its own differences. */

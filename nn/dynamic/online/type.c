@@ -23,7 +23,9 @@ static const nnl_param params[] = {
     {0},
 };
 
-static const struct { double bend, noise_share; } trusts[] = {{0.3, 0.5}, {1e-3, 0.5}, {1, 0.1}};
+static const struct {
+    double bend, noise_share;
+} trusts[] = {{0.3, 0.5}, {1e-3, 0.5}, {1, 0.1}};
 
 typedef struct {
     const settings *given;

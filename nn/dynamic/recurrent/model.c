@@ -5,7 +5,7 @@
 #include "nn/kernel/rls.h"
 #include <string.h>
 
-#define NUDGE 1e-7 /* of a state, for slopes by differences */
+static constexpr double NUDGE = 1e-7; /* of a state, for slopes by differences */
 
 /* The filter's part of the work, which follows the step's. The joint vector is the network's next
  * past and then the outputs. */
@@ -78,7 +78,7 @@ static filter begin(const nnl_dynamic *model, const nnl_dataset *records, size_t
     const nnl_recurrent_model *self = model->self;
     const nnl_recurrent *shape = self->network.shape;
     const filter at = filter_in(model, work);
-    nnl_lagged_estimate(model, records, first, 0, at.x, NULL);
+    nnl_lagged_estimate(model, records, first, 0, at.x, nullptr);
     memcpy(at.x + self->delays.n_states, self->network.weights + shape->first_initial,
            at.n * sizeof *at.x);
     memset(at.covariance, 0, at.size * at.size * sizeof *at.covariance);
@@ -119,7 +119,7 @@ static void propagate(const nnl_dynamic *model, const filter *at, double *work) 
     }
 }
 
-/* Moves the estimate past one row, whose predicted outputs go to `y` unless that is NULL. */
+/* Moves the estimate past one row, whose predicted outputs go to `y` unless that is nullptr. */
 static void take_row(const nnl_dynamic *model, const filter *at, const nnl_dataset *records,
                      size_t row, double *const *y, double *work) {
     const nnl_recurrent_model *self = model->self;
@@ -147,7 +147,7 @@ void nnl_recurrent_model_estimate(const nnl_dynamic *model, const nnl_dataset *r
                                   size_t first, size_t count, double *x, double *work) {
     const filter at = begin(model, records, first, work);
     for (size_t row = first; row < first + count; row++) {
-        take_row(model, &at, records, row, NULL, work);
+        take_row(model, &at, records, row, nullptr, work);
     }
     memcpy(x, at.x, model->n_states * sizeof *x);
 }
@@ -181,7 +181,7 @@ nnl_status nnl_recurrent_model_load(nnl_dynamic *model, json_t *json, nnl_where 
     const nnl_loader loader = {at, arena, err};
     nnl_recurrent_model self = {
         .network = {.n_inputs = model->n_inputs, .n_outputs = model->n_outputs}};
-    double *variances = NULL;
+    double *variances = nullptr;
     NNL_TRY(nnl_lags_load(&loader, model, json, &self.delays));
     if (model->n_inputs == 0 || self.delays.n_terms != model->n_inputs + 1) {
         return NNL_FAIL_DAMAGED(&loader, "its lags do not suit its network");

@@ -8,7 +8,7 @@
 /* Each run starts from rest, so long runs lose least to that. */
 enum { RUN_ROWS = 2000, TUNING_RUN_ROWS = 100, TUNING_ROWS = 1500 };
 
-#define RACING_DOUBT 1.0
+static constexpr double RACING_DOUBT = 1.0;
 
 static const double variances[] = {0, 0.01, 1, 100, 1e4};
 static const double penalties[] = {1, 0.03, 10};

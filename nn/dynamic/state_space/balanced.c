@@ -4,7 +4,8 @@
 #include "core/step/real.h"
 #include "nn/dynamic/moments.h"
 
-#define NEGLIGIBLE 1e-14 /* a squared Hankel singular value, against the largest */
+static constexpr double NEGLIGIBLE =
+    1e-14; /* a squared Hankel singular value, against the largest */
 
 /* The terms are (y, u) at each lag from 1, then u now if there is feedthrough, then 1. */
 static nnl_moments lagged_moments(const nnl_dataset *records, nnl_long_arx form, nnl_arena *arena) {

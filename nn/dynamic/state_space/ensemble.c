@@ -60,9 +60,9 @@ void nnl_ensemble_step(const nnl_dynamic *model, const double *x, const double *
                 member->delays[i] > 0 ? past[(member->delays[i] - 1) * n_inputs + i] : u[i];
         }
         nnl_state_space_output(&member->net, x, delayed,
-                               outputs + (size_t)(member - self->members) * model->n_outputs, NULL,
-                               rest);
-        nnl_state_space_advance(&member->net, x, delayed, next, NULL, rest);
+                               outputs + (size_t)(member - self->members) * model->n_outputs,
+                               nullptr, rest);
+        nnl_state_space_advance(&member->net, x, delayed, next, nullptr, rest);
         for (size_t i = 0; i < nnl_member_order(member); i++, x++, next++) {
             *next = nnl_clamp(*next, -member->bounds[i], member->bounds[i]);
         }

@@ -1,8 +1,9 @@
 #include "nn/dynamic/state_space/entrant.h"
 
-#define WEIGHTS_PER_ERROR 5.0 /* so many for each independent error double a score */
-#define SUSPECT_SIZE 30.0     /* times its own */
-#define WORST_LEADER 10.0     /* times the best merit, however few the errors */
+static constexpr double WEIGHTS_PER_ERROR =
+    5.0;                                     /* so many for each independent error double a score */
+static constexpr double SUSPECT_SIZE = 30.0; /* times its own */
+static constexpr double WORST_LEADER = 10.0; /* times the best merit, however few the errors */
 
 nnl_entrant *nnl_entrant_new(const nnl_course *course, nnl_learner learner, nnl_arena *arena) {
     nnl_entrant *self = NNL_NEW(arena, nnl_entrant, 1);

@@ -142,7 +142,7 @@ nnl_learner nnl_learner_widen(const nnl_learner *self, nnl_new_units more, nnl_r
 }
 
 nnl_learner nnl_learner_copy(const nnl_learner *self, nnl_arena *arena) {
-    return nnl_learner_widen(self, (nnl_new_units){0}, NULL, arena);
+    return nnl_learner_widen(self, (nnl_new_units){0}, &(nnl_rng){0}, arena);
 }
 
 nnl_matrix nnl_learner_dynamics(const nnl_learner *self, nnl_arena *arena) {

@@ -73,7 +73,7 @@ typedef struct {
     size_t steps;
     double until_work; /* it also ends once the learner's work has reached this */
     size_t threads;
-    const volatile sig_atomic_t *interrupted; /* may be NULL */
+    const volatile sig_atomic_t *interrupted; /* may be nullptr */
 } nnl_lesson;
 
 /* Makes its states uncorrelated, with a mean of 0 and a deviation of 1, and the slowest last. */

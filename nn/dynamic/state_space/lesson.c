@@ -5,10 +5,10 @@
 
 enum { STEPS_IN_ROUND = 15, STALLED_STEPS = 5 };
 
-#define STALLED_GAIN 5e-4
-#define LINEAR_SHARE 0.01 /* of the penalty */
-#define SMALL_WEIGHT 0.1  /* below this, a sparse penalty rounds off */
-#define SLOWEST_RATE 1e-4
+static constexpr double STALLED_GAIN = 5e-4;
+static constexpr double LINEAR_SHARE = 0.01; /* of the penalty */
+static constexpr double SMALL_WEIGHT = 0.1;  /* below this, a sparse penalty rounds off */
+static constexpr double SLOWEST_RATE = 1e-4;
 
 typedef struct {
     nnl_learner *learner;
@@ -121,7 +121,7 @@ void nnl_learner_normalise(nnl_learner *self, const nnl_segments *cut, nnl_arena
     self->work += nnl_shooting_work(room.shooting);
 }
 
-/* x+ = x + rate (...), so that each state's unknowns are of one size. `rates` is NULL for the
+/* x+ = x + rate (...), so that each state's unknowns are of one size. `rates` is nullptr for the
  * output. Only the units' weights bear the whole penalty. */
 static void describe_map(const classroom *self, nnl_map map, size_t first, const double *rates) {
     const size_t width = nnl_map_values(map);
@@ -160,7 +160,7 @@ static void descend(const classroom *self, const nnl_lesson *lesson, size_t step
     const nnl_state_space *net = &learner->member.net;
     const nnl_objective *objective = nnl_shooting_objective(self->shooting);
     describe_map(self, net->advance, 0, learner->rates);
-    describe_map(self, net->output, nnl_map_size(net->advance), NULL);
+    describe_map(self, net->output, nnl_map_size(net->advance), nullptr);
     const nnl_descent_settings settings = {.damping = learner->damping,
                                            .sampling = lesson->cut->n_bundles > 2,
                                            .geodesic = true,

@@ -7,11 +7,13 @@
 
 enum { TRIAL_STEPS = 16, REFINING_STEPS = 45, ERRORS_PER_WEIGHT = 5, ORDERS_ALWAYS_TRIED = 6 };
 
-#define LESSON_SHARE 0.02 /* of the budget, for refining one order in all folds */
-#define WORTHWHILE 0.02   /* the fall in log loss that a further state must bring */
-#define WORST_MEMBER 0.25 /* the most that its log loss may lie above the best */
+static constexpr double LESSON_SHARE =
+    0.02; /* of the budget, for refining one order in all folds */
+static constexpr double WORTHWHILE =
+    0.02; /* the fall in log loss that a further state must bring */
+static constexpr double WORST_MEMBER = 0.25; /* the most that its log loss may lie above the best */
 
-const char *const nnl_feedthrough_choices[] = {"auto", "never", "always", NULL};
+const char *const nnl_feedthrough_choices[] = {"auto", "never", "always", nullptr};
 
 /* One way to a model, as each fold took it. */
 typedef struct {
@@ -162,7 +164,7 @@ static nnl_status try_first_order(state *self, size_t order, nnl_error *err) {
     const nnl_model_search *search = self->search;
     nnl_identification task = *search->task;
     nnl_model_search undisturbed = *search;
-    task.progress.interrupted = NULL;
+    task.progress.interrupted = nullptr;
     undisturbed.task = &task;
     self->search = &undisturbed;
     const nnl_status status = try_order(self, order, err);

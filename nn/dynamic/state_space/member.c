@@ -49,9 +49,9 @@ double nnl_member_filter(const nnl_member *self, const double *noise, nnl_window
     nnl_kalman_reset(&self->net, start, self->spread, parts.estimate);
     for (size_t k = 0; k < window.count; k++) {
         read_row(self, window, window.first + k, &parts);
-        surprise +=
-            nnl_kalman_correct(filter, parts.estimate, parts.u, parts.y, parts.expected,
-                               result.gains ? result.gains + k * n * n_outputs : NULL, parts.rest);
+        surprise += nnl_kalman_correct(filter, parts.estimate, parts.u, parts.y, parts.expected,
+                                       result.gains ? result.gains + k * n * n_outputs : nullptr,
+                                       parts.rest);
         nnl_kalman_advance(filter, parts.estimate, parts.u, parts.rest);
         for (size_t o = 0; result.expected && o < n_outputs; o++) {
             result.expected[o][window.first + k] += result.share * parts.expected[o];
@@ -90,8 +90,8 @@ double nnl_member_run(const nnl_member *self, nnl_window window, double *x, doub
     double squares = 0;
     for (size_t k = 0; k < window.count; k++) {
         read_row(self, window, window.first + k, &parts);
-        nnl_state_space_output(&self->net, x, parts.u, parts.expected, NULL, parts.rest);
-        nnl_state_space_advance(&self->net, x, parts.u, x, NULL, parts.rest);
+        nnl_state_space_output(&self->net, x, parts.u, parts.expected, nullptr, parts.rest);
+        nnl_state_space_advance(&self->net, x, parts.u, x, nullptr, parts.rest);
         for (size_t o = 0; o < self->net.output.n_out; o++) {
             squares += (parts.y[o] - parts.expected[o]) * (parts.y[o] - parts.expected[o]);
         }

@@ -7,9 +7,9 @@
 
 enum { MOST_LINEAR_MEMBERS = 6, REFITTING_STEPS = 45 };
 
-#define RACE_SHARE 0.85 /* of the budget; the rest is for the refit */
-#define WORST_REFIT 4.0 /* times the median merit */
-#define ROUNDING 1e-10  /* a loss that needs no network */
+static constexpr double RACE_SHARE = 0.85; /* of the budget; the rest is for the refit */
+static constexpr double WORST_REFIT = 4.0; /* times the median merit */
+static constexpr double ROUNDING = 1e-10;  /* a loss that needs no network */
 
 static const nnl_param params[] = {
     NNL_LINEAR_PARAMS,

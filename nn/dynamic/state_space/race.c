@@ -15,7 +15,8 @@ enum {
     FEWEST_ERRORS_TO_VARY = 10, /* independent ones; with fewer, variations would only fit those */
 };
 
-#define TIE 1.03 /* the ratio of scores within which two linear models are as good */
+static constexpr double TIE =
+    1.03; /* the ratio of scores within which two linear models are as good */
 
 typedef struct {
     const nnl_model_search *search;

@@ -6,7 +6,7 @@
 
 enum { MOST_SETTLING_HORIZON = 1000, MOST_JUDGED_RUNS = 200, LONGEST_JUDGED_RUN = 40000 };
 
-#define BOUND_DEVIATIONS 15.0
+static constexpr double BOUND_DEVIATIONS = 15.0;
 
 nnl_mark nnl_model_search_mark(const nnl_model_search *self, const nnl_dynamic *model,
                                const nnl_dataset *rows, nnl_arena *arena) {
@@ -138,7 +138,8 @@ static nnl_status teach(void *context, size_t index, nnl_arena *arena, nnl_error
 nnl_status nnl_model_search_teach(const nnl_model_search *self, nnl_entrants entrants,
                                   nnl_error *err) {
     class_list list = {self, entrants};
-    return nnl_jobs_run((nnl_jobs){teach, &list, entrants.count, self->task->threads}, NULL, err);
+    return nnl_jobs_run((nnl_jobs){teach, &list, entrants.count, self->task->threads}, nullptr,
+                        err);
 }
 
 void nnl_model_search_show(const nnl_model_search *self, const nnl_entrant *leader) {
@@ -173,7 +174,7 @@ nnl_status nnl_model_search_assemble(const nnl_model_search *self, nnl_entrants 
     nnl_arena *arena = self->task->arena;
     class_list list = {self, entrants};
     NNL_TRY(
-        nnl_jobs_run((nnl_jobs){finish, &list, entrants.count, self->task->threads}, NULL, err));
+        nnl_jobs_run((nnl_jobs){finish, &list, entrants.count, self->task->threads}, nullptr, err));
     nnl_member *members = NNL_NEW(arena, nnl_member, entrants.count);
     for (size_t i = 0; i < entrants.count; i++) {
         members[i] = entrants.items[i]->best.member;

@@ -197,7 +197,7 @@ NNL_CLONED void nnl_sensitivities_add(const nnl_sensitivities *self, const nnl_t
         }
         for (size_t o = 0; first + steps > tape->cut->warmup && o < n_outputs; o++) {
             const nnl_pack *block = self->blocks + o * self->n_groups * GROUP * STEPS;
-            nnl_gram_add(sum, (const double *)block, NULL, steps * NNL_BUNDLE);
+            nnl_gram_add(sum, (const double *)block, nullptr, steps * NNL_BUNDLE);
         }
     }
 }

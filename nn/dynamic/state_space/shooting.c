@@ -35,7 +35,7 @@ static void *new_worker(const void *object, bool for_slopes, nnl_arena *arena) {
     worker *own = NNL_NEW(arena, worker, 1);
     *own = (worker){
         .tape = nnl_tape_new(self->member, self->cut, arena),
-        .sensitivities = for_slopes ? nnl_sensitivities_new(net, arena) : NULL,
+        .sensitivities = for_slopes ? nnl_sensitivities_new(net, arena) : nullptr,
         .weights = NNL_NEW(arena, double, nnl_state_space_size(net)),
         .x = NNL_NEW(arena, double, 2 * net->advance.n_out),
         .gains = NNL_NEW(arena, double, self->cut->warmup * net->advance.n_out * net->output.n_out),

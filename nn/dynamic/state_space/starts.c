@@ -5,7 +5,7 @@
 
 enum { MOST_LAGS = 30, MOST_TERMS = 200, ROWS_PER_TERM = 6 };
 
-#define LINEAR_PENALTY 1.0
+static constexpr double LINEAR_PENALTY = 1.0;
 
 /* The rows of a typical record: many short ones leave no room for long lags. */
 static double usual_length(const nnl_dataset *records) {
@@ -70,7 +70,7 @@ nnl_entrant *nnl_start_entrant(const nnl_starts *self, size_t which, size_t orde
     const nnl_model_search *search = self->search;
     const size_t timing = which / (NNL_ARX_LENGTHS + 1);
     const size_t kind = which % (NNL_ARX_LENGTHS + 1);
-    const nnl_linear *balanced = kind < NNL_ARX_LENGTHS ? &self->balanced[timing][kind] : NULL;
+    const nnl_linear *balanced = kind < NNL_ARX_LENGTHS ? &self->balanced[timing][kind] : nullptr;
     nnl_arena *brief = nnl_arena_within(arena);
     const nnl_rng rng = nnl_rng_branch(nnl_rng_branch((nnl_rng){search->task->seed}, which), order);
     nnl_linear system = chain_of_lags(search, order, rng, brief);

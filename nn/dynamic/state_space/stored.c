@@ -34,7 +34,7 @@ json_t *nnl_ensemble_save(const nnl_dynamic *model) {
 
 static nnl_status load_delays(const nnl_loader *loader, json_t *json, size_t count,
                               nnl_member *member) {
-    double *values = NULL;
+    double *values = nullptr;
     size_t *delays = NNL_NEW(loader->arena, size_t, count);
     NNL_TRY(nnl_load_numbers(loader, json, "delays", count, &values));
     for (size_t i = 0; i < count; i++) {
@@ -51,7 +51,7 @@ static nnl_status load_member(const nnl_loader *loader, json_t *json, const nnl_
                               nnl_member *member) {
     nnl_state_space *net = &member->net;
     size_t n = 0;
-    double *weights = NULL;
+    double *weights = nullptr;
     NNL_TRY(nnl_load_count(loader, json, "order", 1, NNL_MOST_ORDER, &n));
     const bool feedthrough = json_is_true(json_object_get(json, "feedthrough"));
     net->advance = (nnl_map){n + model->n_inputs, 0, n};

@@ -7,7 +7,7 @@
 
 enum { SHORT_DELAY = 8, LAGS_FOR_GROWTH = 6, LONGEST_HORIZON = 200 };
 
-#define GROWTH_IN_HORIZON 2.0 /* in powers of e */
+static constexpr double GROWTH_IN_HORIZON = 2.0; /* in powers of e */
 
 static nnl_status take_given_delays(const nnl_model_search *search, size_t *delays,
                                     nnl_error *err) {

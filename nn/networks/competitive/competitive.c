@@ -28,7 +28,7 @@ static nnl_status create(nnl_network *net, nnl_arena *arena, nnl_error *err) {
 
 static nnl_status start(nnl_network *net, const nnl_training *task, nnl_error *err) {
     (void)err;
-    nnl_prototypes_seed(task, NULL, nnl_prototypes_centres(net, task->arena).points);
+    nnl_prototypes_seed(task, nullptr, nnl_prototypes_centres(net, task->arena).points);
     return NNL_OK;
 }
 

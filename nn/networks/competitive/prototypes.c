@@ -4,7 +4,7 @@
 
 enum { STEPS_PER_UNIT = 500, FEWEST_EPOCHS = 20, SEEDING_ROWS = 5000, CANDIDATES = 6 };
 
-#define LAST_FADING 0.01
+static constexpr double LAST_FADING = 0.01;
 
 void nnl_prototypes_lay_out(nnl_network *net, nnl_prototypes shape, nnl_arena *arena) {
     net->shape = NNL_COPY(arena, nnl_prototypes, &shape, 1);
@@ -76,7 +76,7 @@ void nnl_prototypes_seed(const nnl_training *task, const double *members, nnl_ma
             best = left < least ? candidate : best;
             least = nnl_min(least, left);
         }
-        total = gaps_with(rows, best, unit > 0 ? gaps : NULL, gaps);
+        total = gaps_with(rows, best, unit > 0 ? gaps : nullptr, gaps);
         memcpy(nnl_row(points, unit), best, points.columns * sizeof *best);
     }
 }

@@ -5,7 +5,7 @@
 
 enum { DEFAULT_UNITS = 64 };
 
-#define REACH 4.0 /* radii, past which the pull is under 0.04% and is left out */
+static constexpr double REACH = 4.0; /* radii, past which the pull is under 0.04% and is left out */
 
 typedef struct {
     nnl_vector grid;

@@ -6,7 +6,8 @@
 
 enum { ROWS = NNL_BLOCK_ROWS };
 
-#define EXACT 1e-8 /* the largest miss of an interpolant, on targets of about 1 */
+static constexpr double EXACT =
+    1e-8; /* the largest miss of an interpolant, on targets of about 1 */
 
 /* LAPACK's, from OpenBLAS: solves by LU factors, and inverts from them. */
 void dgesv_(const int *n, const int *n_right, double *matrix, const int *stride, int *pivots,

@@ -7,8 +7,8 @@
 
 enum { ROWS = NNL_BLOCK_ROWS, POWER_STEPS = 30 };
 
-#define RLS_RIDGE 1e-10 /* with less, rounding spoils P */
-#define MOMENTUM 0.9
+static constexpr double RLS_RIDGE = 1e-10; /* with less, rounding spoils P */
+static constexpr double MOMENTUM = 0.9;
 
 /* A design that grew to a goal keeps to it. */
 static double ridge_of(const nnl_network *net, bool has_goal) {
@@ -93,7 +93,7 @@ nnl_matrix nnl_rbf_products(const nnl_network *net, const nnl_dataset *data, nnl
             memcpy(block + (n_terms + i) * ROWS, data->targets[i] + first,
                    rows.count * sizeof *block);
         }
-        nnl_gram_add(&(nnl_gram){.size = n, .matrix = products.values}, block, NULL, rows.count);
+        nnl_gram_add(&(nnl_gram){.size = n, .matrix = products.values}, block, nullptr, rows.count);
     }
     for (size_t j = 0; j < n; j++) {
         cblas_dcopy((int)j, nnl_row(products, j), 1, products.values + j, (int)n);

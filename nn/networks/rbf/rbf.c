@@ -10,15 +10,15 @@ enum { LINEAR = NNL_RADIAL_SPLINE, THIN_PLATE, CUBIC, POLYHARMONIC };
 
 typedef nnl_rbf_settings settings;
 
-static const char *const placings[] = {
-    "kmeans", "online_kmeans", "fuzzy_cmeans", "random", "fuzzy_minmax", "subtractive", "mountain",
-    "all",    "ols",           "grow",         NULL};
+static const char *const placings[] = {"kmeans",       "online_kmeans", "fuzzy_cmeans", "random",
+                                       "fuzzy_minmax", "subtractive",   "mountain",     "all",
+                                       "ols",          "grow",          nullptr};
 static const char *const bases[] = {"gaussian",   "multiquadric", "inverse_multiquadric", "linear",
-                                    "thin_plate", "cubic",        "polyharmonic",         NULL};
-static const char *const covariances[] = {"round", "full", NULL};
-static const char *const tails[] = {"auto", "none", "constant", "linear", "quadratic", NULL};
-static const char *const widths[] = {"auto", "spread", "dmax", "nearest", NULL};
-static const char *const solvers[] = {"least_squares", "rls", "gradient", NULL};
+                                    "thin_plate", "cubic",        "polyharmonic",         nullptr};
+static const char *const covariances[] = {"round", "full", nullptr};
+static const char *const tails[] = {"auto", "none", "constant", "linear", "quadratic", nullptr};
+static const char *const widths[] = {"auto", "spread", "dmax", "nearest", nullptr};
+static const char *const solvers[] = {"least_squares", "rls", "gradient", nullptr};
 
 static const nnl_param params[] = {
     NNL_WHOLE(settings, hidden, NNL_AUTO, 1, NNL_RBF_MOST_UNITS,
@@ -120,7 +120,7 @@ static nnl_status create(nnl_network *net, nnl_arena *arena, nnl_error *err) {
 }
 
 static nnl_status refine(const nnl_network *net, const nnl_training *task, nnl_error *err) {
-    const char *name = NULL;
+    const char *name = nullptr;
     nnl_typed typed;
     if (net->n_trained > MOST_REFINED_WEIGHTS) {
         return NNL_FAIL(err, net->at,

@@ -8,12 +8,12 @@ enum { ROWS = NNL_BLOCK_ROWS, PANEL = 8 };
 
 /* Ridges, as shares of the terms' mean square. The least bounds the weights, and so the rounding in
  * the outputs. */
-#define LEAST_RIDGE 1e-15
-#define MOST_RIDGE 1.0
-#define RIDGE_STEP 30.0
-#define FREE_RIDGE 1e-20
+static constexpr double LEAST_RIDGE = 1e-15;
+static constexpr double MOST_RIDGE = 1.0;
+static constexpr double RIDGE_STEP = 30.0;
+static constexpr double FREE_RIDGE = 1e-20;
 /* Plain GCV now and then smooths far too little; Kim and Gu (2004) count each weight as 1.4. */
-#define COST_OF_WEIGHT 1.4
+static constexpr double COST_OF_WEIGHT = 1.4;
 
 /* LAPACK's, from OpenBLAS: the QR factors of a triangle above a block, and a triangle's inverse. */
 void dtpqrt_(const int *rows, const int *columns, const int *trapezoid_rows, const int *panel,

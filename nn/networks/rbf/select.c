@@ -12,7 +12,8 @@
 
 enum { MOST_ROWS = 50000 };
 
-#define DEPENDENT 1e-12 /* the share of a term's square below which the rest is rounding */
+static constexpr double DEPENDENT =
+    1e-12; /* the share of a term's square below which the rest is rounding */
 
 typedef struct {
     const nnl_radial *shape;

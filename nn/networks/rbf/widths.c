@@ -200,7 +200,7 @@ void nnl_rbf_set_widths(const nnl_network *net, const nnl_training *task, bool i
     }
     const nnl_dataset sample = nnl_cluster_sample(task->data, shape->n_units, task->arena);
     const double *spreads =
-        has_spread ? NULL : spreads_from_centres(net, &sample, is_common, task->arena);
+        has_spread ? nullptr : spreads_from_centres(net, &sample, is_common, task->arena);
     for (size_t j = 0; j < shape->n_units; j++) {
         double *sharpness = net->weights + nnl_radial_sharpness(shape, j);
         for (size_t k = 0, at = 0; at < shape->n_sharpness; at += ++k + 1) {

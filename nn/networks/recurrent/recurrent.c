@@ -12,9 +12,10 @@ typedef struct {
 } settings;
 
 enum { BPTT, RTRL };
-static const char *const gradients[] = {"bptt", "rtrl", NULL};
+static const char *const gradients[] = {"bptt", "rtrl", nullptr};
 /* The first of nnl_activation, whose slopes follow from their own outputs. */
-static const char *const activations[] = {"tanh", "linear", "logistic", "relu", "saturating", NULL};
+static const char *const activations[] = {"tanh", "linear",     "logistic",
+                                          "relu", "saturating", nullptr};
 
 #define COMMON_PARAMS(usual_input_delays)                                             \
     NNL_WHOLE(settings, hidden, 10, 1, 1000, "Hidden units"),                         \

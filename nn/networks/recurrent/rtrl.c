@@ -9,7 +9,7 @@
 #include <string.h>
 
 /* The slopes in the first state fade for ever, and would turn subnormal, which is slow. */
-#define FADED 1e-18
+static constexpr double FADED = 1e-18;
 
 size_t nnl_rtrl_sensitivities(const nnl_recurrent *shape, size_t n_weights) {
     return (shape->n_past + shape->hidden.n_units + shape->output.n_units) * n_weights;

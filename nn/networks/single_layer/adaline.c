@@ -9,7 +9,7 @@ typedef struct {
 } settings;
 
 enum { LMS, NLMS };
-static const char *const rules[] = {"lms", "nlms", NULL};
+static const char *const rules[] = {"lms", "nlms", nullptr};
 
 static const nnl_param params[] = {
     NNL_CHOICE(settings, rule, rules, "Least mean squares, or its normalised form"),
@@ -39,7 +39,7 @@ static void learn_row(nnl_network *net, const nnl_dataset *data, size_t row, dou
 static nnl_status learn(nnl_network *net, const nnl_training *task, nnl_error *err) {
     const settings *given = net->settings;
     const double safe_rate =
-        given->rule == NLMS ? 1 : 1 / (1 + nnl_largest_squared_input(task->data, NULL));
+        given->rule == NLMS ? 1 : 1 / (1 + nnl_largest_squared_input(task->data, nullptr));
     (void)err;
     nnl_single_layer_settle(net, task, learn_row, given->rate, safe_rate);
     return NNL_OK;

@@ -49,7 +49,7 @@ static nnl_status start(nnl_network *net, const nnl_training *task, nnl_error *e
 static void evaluate(const nnl_network *net, const double *weights, const double *x, double *y,
                      double *work) {
     nnl_multilayer_evaluate(net, weights, x, y, work);
-    nnl_decide(net->n_outputs, net->classifies ? NULL : weights + net->n_trained, y);
+    nnl_decide(net->n_outputs, net->classifies ? nullptr : weights + net->n_trained, y);
 }
 
 static void learn_row(nnl_network *net, const nnl_dataset *data, size_t row, double *work) {

@@ -10,7 +10,8 @@
 #include <gsl/gsl_linalg.h>
 #include <string.h>
 
-#define NO_MARGIN 1e-12 /* of inputs in [-1, 1]: what rounding leaves of a zero residual */
+static constexpr double NO_MARGIN =
+    1e-12; /* of inputs in [-1, 1]: what rounding leaves of a zero residual */
 
 enum { STEPS_PER_WEIGHT = 100 };
 

@@ -3,7 +3,7 @@
 #include "nn/train/network_objective.h"
 #include <string.h>
 
-#define SETTLED 1e-5 /* an epoch's move, over the length of the weights */
+static constexpr double SETTLED = 1e-5; /* an epoch's move, over the length of the weights */
 
 void nnl_single_layer_lay_out(nnl_network *net, nnl_arena *arena) {
     const size_t sizes[] = {net->n_inputs, net->n_outputs};

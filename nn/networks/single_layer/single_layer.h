@@ -19,7 +19,7 @@ static inline void nnl_single_layer_move(const nnl_network *net, size_t unit, do
     weights[net->n_inputs * net->n_outputs + unit] += step;
 }
 
-/* The largest |x - centre|^2 of any row. `centre` may be NULL for 0. */
+/* The largest |x - centre|^2 of any row. `centre` may be nullptr for 0. */
 double nnl_largest_squared_input(const nnl_dataset *data, const double *centre);
 
 /* Learns from one row, whose inputs are at the start of `work`. */

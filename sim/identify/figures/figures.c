@@ -16,9 +16,9 @@ nnl_status nnl_identify_curve(nnl_identify_study *study, const nnl_figure *figur
 static nnl_status draw_correlation(nnl_identify_study *study, nnl_figure *figure, const char *name,
                                    const nnl_correlation *correlation, bool is_own,
                                    nnl_error *err) {
-    nnl_panel *panel = nnl_figure_panel(figure, name, NULL, study->arena);
+    nnl_panel *panel = nnl_figure_panel(figure, name, nullptr, study->arena);
     panel->range = panel->bounds = (nnl_range){-correlation->band, correlation->band};
-    FILE *file = NULL;
+    FILE *file = nullptr;
     NNL_TRY(nnl_identify_curve(study, figure, (nnl_curve){.stroke = NNL_PATH}, &file, err));
     for (int lag = is_own ? 1 : -NNL_MOST_LAG; lag <= NNL_MOST_LAG; lag++) {
         nnl_write(file, "%d %.6g\n", lag, correlation->values[NNL_MOST_LAG + lag]);
@@ -55,7 +55,7 @@ static nnl_status draw_learning(nnl_identify_study *study, nnl_error *err) {
                      study->arena)
         ->is_logarithmic = true;
     for (size_t held_back = 0; held_back < 2; held_back++) {
-        FILE *file = NULL;
+        FILE *file = nullptr;
         for (size_t i = 0; i < result->n_points; i++) {
             const nnl_curve_point point = result->curve[i];
             const double error = held_back ? point.validation : point.train;

@@ -12,7 +12,7 @@ static inline size_t nnl_at_most(size_t count, size_t most) {
 }
 
 static inline const char *nnl_unit_of(const char *const *units, size_t index) {
-    return units ? units[index] : NULL;
+    return units ? units[index] : nullptr;
 }
 
 static inline void nnl_range_widen(nnl_range *range, double value) {

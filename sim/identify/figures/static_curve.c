@@ -45,7 +45,7 @@ static nnl_status add_static_curve(nnl_identify_study *study, const nnl_figure *
                                    const static_curve *values, size_t o, nnl_curve curve,
                                    nnl_error *err) {
     const nnl_scaling *scaling = &study->result.model.outputs;
-    FILE *file = NULL;
+    FILE *file = nullptr;
     NNL_TRY(nnl_identify_curve(study, figure, curve, &file, err));
     for (size_t i = 0; i < LEVELS; i++) {
         const double y = scaling->centres[o] + scaling->spreads[o] * values->at[i][o];
@@ -78,8 +78,8 @@ nnl_status nnl_draw_static_curve(nnl_identify_study *study, size_t input, nnl_er
     const static_curve own = static_curve_of(study, model, input);
     const static_curve linear =
         nnl_has_rival(study) ? static_curve_of(study, &study->linear->model, input) : own;
-    nnl_figure *figure = NULL;
-    const char *restless = NULL;
+    nnl_figure *figure = nullptr;
+    const char *restless = nullptr;
     size_t most_missing = 0;
     for (size_t o = 0; o < nnl_at_most(model->n_outputs, NNL_MOST_DRAWN_OUTPUTS); o++) {
         const size_t missing = LEVELS - count_settled(&own, o);

@@ -11,11 +11,11 @@ typedef struct {
     const nnl_assessment *scores;
     const bool *is_scored;
     size_t first, end;
-    const double *times; /* or NULL, to count rows from 1 */
+    const double *times; /* or nullptr, to count rows from 1 */
     nnl_figure *figure;
 } timeline;
 
-/* centre + spread (plus - minus), where either column may be NULL. */
+/* centre + spread (plus - minus), where either column may be nullptr. */
 typedef struct {
     const double *plus, *minus;
     double centre, spread;
@@ -60,7 +60,7 @@ static nnl_range write_series(const timeline *self, series values, FILE *file) {
  * rest. */
 static nnl_status add_series(const timeline *self, series values, nnl_curve curve, nnl_range room,
                              nnl_error *err) {
-    FILE *file = NULL;
+    FILE *file = nullptr;
     NNL_TRY(nnl_identify_curve(self->study, self->figure, curve, &file, err));
     const nnl_range own = write_series(self, values, file);
     nnl_range *shown = &self->figure->panels[self->figure->n_panels - 1].range;
@@ -80,7 +80,7 @@ static nnl_status draw_output(const timeline *self, size_t o, nnl_error *err) {
     const nnl_panel *panel =
         nnl_figure_panel(self->figure, model->output_names[o], nnl_unit_of(model->output_units, o),
                          self->study->arena);
-    series values = {self->scores->rows.targets[o], NULL, model->outputs.centres[o],
+    series values = {self->scores->rows.targets[o], nullptr, model->outputs.centres[o],
                      model->outputs.spreads[o]};
     NNL_TRY(add_series(self, values, (nnl_curve){"measured", .stroke = NNL_MEASURED},
                        (nnl_range)NNL_ANY, err));
@@ -107,7 +107,7 @@ static nnl_status draw_simulation(timeline *self, const char *stem, const char *
         NNL_TRY(draw_output(self, o, err));
     }
     for (size_t i = 0; i < nnl_at_most(model->n_inputs, NNL_MOST_DRAWN_INPUTS); i++) {
-        const series values = {self->scores->rows.inputs[i], NULL, model->inputs.centres[i],
+        const series values = {self->scores->rows.inputs[i], nullptr, model->inputs.centres[i],
                                model->inputs.spreads[i]};
         nnl_figure_panel(self->figure, model->input_names[i], nnl_unit_of(model->input_units, i),
                          self->study->arena);

@@ -5,11 +5,11 @@
 
 enum { MOST_STATES = 50 };
 
-#define TOLERANCE 1e-8
-#define ALLOWANCE 1e4
+static constexpr double TOLERANCE = 1e-8;
+static constexpr double ALLOWANCE = 1e4;
 
 static const char *listed(nnl_names names, nnl_arena *arena) {
-    const char *list = NULL;
+    const char *list = nullptr;
     for (size_t i = 0; i < names.count; i++) {
         list = nnl_join(arena, list, ", ", nnl_name_at(names, i));
     }
@@ -142,7 +142,8 @@ nnl_status nnl_box_read(nnl_box_settings settings, const nnl_dynamic *log, nnl_b
                      .inputs = log->inputs,
                      .outputs = log->outputs};
     nnl_plant_keys keys;
-    NNL_TRY(nnl_plant_read(settings.plant, box->sample_time, NULL, &box->plant, &keys, arena, err));
+    NNL_TRY(
+        nnl_plant_read(settings.plant, box->sample_time, nullptr, &box->plant, &keys, arena, err));
     const nnl_plant *plant = &box->plant;
     box->delay_slot = plant->n_params;
     box->first_state = plant->n_params + 1;

@@ -7,9 +7,10 @@
 #include <gsl/gsl_cdf.h>
 #include <gsl/gsl_eigen.h>
 
-#define FLAT 1e-10      /* an eigenvalue of the scaled J'J that differences cannot tell from 0 */
-#define INVOLVED 1e-2   /* an unknown's part in a flat direction */
-#define ENTANGLED 0.999 /* a correlation */
+static constexpr double FLAT =
+    1e-10; /* an eigenvalue of the scaled J'J that differences cannot tell from 0 */
+static constexpr double INVOLVED = 1e-2;   /* an unknown's part in a flat direction */
+static constexpr double ENTANGLED = 0.999; /* a correlation */
 
 typedef struct {
     const nnl_stage *stage;
@@ -123,7 +124,7 @@ static void remark_on_open(const assessment *self, nnl_matrix flat) {
         if (!is_open(flat, j) || is_named[j]) {
             continue;
         }
-        const char *others = NULL;
+        const char *others = nullptr;
         for (size_t k = 0; k < self->count; k++) {
             if (k != j && is_open(flat, k) && fabs(nnl_row(flat, j)[k]) > INVOLVED * INVOLVED) {
                 others = nnl_join(self->arena, others, ", ", estimates[k].name);

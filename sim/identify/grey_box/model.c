@@ -3,7 +3,7 @@
 #include "sim/identify/grey_box/shooting.h"
 #include <stdlib.h>
 
-#define BELIEF_WIDTH 3.0 /* deviations of a state in training */
+static constexpr double BELIEF_WIDTH = 3.0; /* deviations of a state in training */
 
 /* A solver is more than the doubles that a model's `work` can hold, so a call borrows one. */
 typedef struct runner {
@@ -78,7 +78,7 @@ static void make_call(call self) {
 #pragma omp critical(nnl_box_pool)
     {
         self.runner = pool->idle;
-        pool->idle = self.runner ? self.runner->next : NULL;
+        pool->idle = self.runner ? self.runner->next : nullptr;
     }
     self.runner = self.runner ? self.runner : calloc(1, sizeof *self.runner);
     if (self.runner) {
@@ -131,7 +131,7 @@ static void catch_up(const call *self, size_t count) {
     segment->first_input = self->stretch.first;
     shooter->records = self->records;
     nnl_shooter_seat(shooter, segment, model->habits.centres);
-    nnl_shooter_run(shooter, segment, segment->point, NULL);
+    nnl_shooter_run(shooter, segment, segment->point, nullptr);
 }
 
 static void estimate(const call *self) {

@@ -1,7 +1,8 @@
 #include "sim/identify/grey_box/replay.h"
 
 #define SAVED_ROWS 20 /* of allowance, for a burst */
-#define FARTHEST 1e6  /* deviations of an output; beyond this a run has diverged */
+static constexpr double FARTHEST =
+    1e6; /* deviations of an output; beyond this a run has diverged */
 
 static const double no_time[NNL_LANES];
 

@@ -5,10 +5,11 @@
 
 enum { FIRST_HORIZON = 16, RUNGS_TO_START_ON = 3, RACE_STEPS = 20, FINAL_STEPS = 100 };
 
-#define MOST_GROWTH 4.0 /* the logarithm of what a run may multiply a change in its state by */
-#define RACE_TOLERANCE 1e-6
-#define RACE_ALLOWANCE 50.0 /* about eight steps of the solver for each row */
-#define CLEARLY_BETTER 0.3  /* in score */
+static constexpr double MOST_GROWTH =
+    4.0; /* the logarithm of what a run may multiply a change in its state by */
+static constexpr double RACE_TOLERANCE = 1e-6;
+static constexpr double RACE_ALLOWANCE = 50.0; /* about eight steps of the solver for each row */
+static constexpr double CLEARLY_BETTER = 0.3;  /* in score */
 
 static const struct {
     size_t starts, rows;
@@ -161,7 +162,7 @@ nnl_status nnl_box_race(nnl_box_fit fit, const nnl_dataset *records, nnl_box_sta
 nnl_stage *nnl_box_finish(nnl_box_fit fit, const nnl_dataset *records, nnl_box_standing standing) {
     nnl_arena *arena = fit.task->arena;
     const size_t last = nnl_dataset_longest(records);
-    nnl_stage *finished = NULL;
+    nnl_stage *finished = nullptr;
     const size_t shorter = standing.horizon;
     const size_t longer = next_horizon(&standing, 8, last);
     for (standing.horizon = longer > 0 ? longer : shorter; standing.horizon > 0;) {

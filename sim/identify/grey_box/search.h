@@ -9,8 +9,8 @@
 nnl_status nnl_box_race(nnl_box_fit fit, const nnl_dataset *records, nnl_box_standing *winner,
                         nnl_error *err);
 
-/* Goes on with all rows, to the longest runs that the plant allows, and gives the last stage. NULL
- * if it cannot be run through them. */
+/* Goes on with all rows, to the longest runs that the plant allows, and gives the last stage.
+ * nullptr if it cannot be run through them. */
 nnl_stage *nnl_box_finish(nnl_box_fit fit, const nnl_dataset *records, nnl_box_standing standing);
 
 /* Whether the plant's instability, rather than the records' length, set the horizon. */

@@ -5,9 +5,10 @@
 
 enum { IN_BLOCK = (NNL_LANES - 1) / 2, SHORTEST_PREFIX = 8, SEATING_STEPS = 10 };
 
-#define STEP 1e-5       /* of a value's size */
-#define STILL_SIZE 1e-3 /* of a state that has not left 0 */
-#define SMALL_GAIN 0.01 /* of the sum; a move that gains less leaves the slopes as they were */
+static constexpr double STEP = 1e-5;       /* of a value's size */
+static constexpr double STILL_SIZE = 1e-3; /* of a state that has not left 0 */
+static constexpr double SMALL_GAIN =
+    0.01; /* of the sum; a move that gains less leaves the slopes as they were */
 
 static size_t n_states(const nnl_shooter *self) {
     return self->box->plant.layout.n_states;
@@ -68,7 +69,7 @@ double nnl_shooter_run(nnl_shooter *self, const nnl_segment *segment, const doub
     nnl_lanes_fill(p, 0, self->squares);
     nnl_lanes_fill(p, 0, self->last_errors);
     for (size_t k = 0; k < segment->count && replay->alive[0] != 0; k++) {
-        double *row = kept ? kept + k * (p + n_states(self)) : NULL;
+        double *row = kept ? kept + k * (p + n_states(self)) : nullptr;
         if (row) {
             memcpy(row + p, replay->signals, n_states(self) * sizeof *row);
         }
@@ -99,7 +100,8 @@ static void start_blocks(nnl_shooter *self, const nnl_segment *segment) {
             memcpy(self->points + lane * point_size, segment->point, point_size * sizeof(double));
         }
         for (size_t j = first; j < first + count; j++) {
-            const nnl_unknown *unknown = j < self->unknowns.count ? &self->unknowns.items[j] : NULL;
+            const nnl_unknown *unknown =
+                j < self->unknowns.count ? &self->unknowns.items[j] : nullptr;
             const size_t state = j - self->unknowns.count;
             const size_t slot = unknown ? unknown->slot : self->box->first_state + state;
             const double value = segment->point[slot];
@@ -150,7 +152,7 @@ static void finish_linearising(nnl_shooter *self, const nnl_segment *segment) {
 }
 
 double nnl_shooter_linearise(nnl_shooter *self, const nnl_segment *segment, double *kept) {
-    const nnl_gram sum = {self->size, self->hessian.values, self->gradient, NULL};
+    const nnl_gram sum = {self->size, self->hessian.values, self->gradient, nullptr};
     const nnl_replay *base = self->blocks[0];
     double squares = disbelief(self, segment->point);
     size_t filled = 0;
@@ -238,7 +240,7 @@ static double step_states(nnl_shooter *self, const nnl_segment *segment, double 
         for (size_t i = 0; i < n_states(self); i++) {
             self->trial[box->first_state + i] -= self->move[i];
         }
-        const double lower = nnl_shooter_run(self, segment, self->trial, NULL);
+        const double lower = nnl_shooter_run(self, segment, self->trial, nullptr);
         if (lower < sum) {
             memcpy(segment->point, self->trial, box->point_size * sizeof *self->trial);
             return lower;
@@ -252,7 +254,7 @@ double nnl_shooter_refine(nnl_shooter *self, const nnl_segment *segment, size_t 
     double sum = INFINITY;
     double ridge = NNL_LEAST_RIDGE;
     for (size_t steps = 0; steps < most_steps; steps++) {
-        const double before = nnl_shooter_linearise(self, segment, NULL);
+        const double before = nnl_shooter_linearise(self, segment, nullptr);
         if (isinf(before)) {
             return INFINITY;
         }
@@ -291,10 +293,10 @@ double nnl_shooter_seat(nnl_shooter *self, const nnl_segment *segment, const dou
     } else {
         memcpy(self->spare, segment->point, box->point_size * sizeof *self->spare);
         guess_states(self, segment, guess, self->spare + box->first_state);
-        if (nnl_shooter_run(self, segment, self->spare, NULL) <
-            nnl_shooter_run(self, segment, segment->point, NULL)) {
+        if (nnl_shooter_run(self, segment, self->spare, nullptr) <
+            nnl_shooter_run(self, segment, segment->point, nullptr)) {
             memcpy(segment->point, self->spare, box->point_size * sizeof *self->spare);
         }
     }
-    return segment->count > 0 ? nnl_shooter_refine(self, segment, SEATING_STEPS, NULL) : 0;
+    return segment->count > 0 ? nnl_shooter_refine(self, segment, SEATING_STEPS, nullptr) : 0;
 }

@@ -38,17 +38,17 @@ nnl_shooter *nnl_shooter_new(const nnl_box *box, nnl_unknowns unknowns, nnl_aren
 
 nnl_segment nnl_segment_new(const nnl_box *box, nnl_arena *arena);
 
-/* The sum of squared weighted errors, which may be infinite but is no NaN. Unless it is NULL,
+/* The sum of squared weighted errors, which may be infinite but is no NaN. Unless it is nullptr,
  * `kept` receives each row's weighted errors, and then its states. */
 double nnl_shooter_run(nnl_shooter *self, const nnl_segment *segment, const double *point,
                        double *kept);
 
-/* The same sum at the segment's own point, with slopes by central differences. Unless it is NULL,
- * `kept` receives the Jacobian's rows. */
+/* The same sum at the segment's own point, with slopes by central differences. Unless it is
+ * nullptr, `kept` receives the Jacobian's rows. */
 double nnl_shooter_linearise(nnl_shooter *self, const nnl_segment *segment, double *kept);
 
 /* Moves the segment's states towards their best, and returns the sum there. It leaves the
- * linearisation near that point, and in `follow`, which may be NULL, how those best states move
+ * linearisation near that point, and in `follow`, which may be nullptr, how those best states move
  * with the unknowns. */
 double nnl_shooter_refine(nnl_shooter *self, const nnl_segment *segment, size_t most_steps,
                           double *follow);

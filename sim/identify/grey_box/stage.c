@@ -6,8 +6,8 @@
 
 enum { STATE_STEPS = 3, GROWTH_SAMPLES = 31, PATIENCE = 2, WEIGHING_ROUNDS = 4 };
 
-#define LONG_STEP 0.3        /* of a weight */
-#define LEAST_VARIANCE 1e-14 /* what the solver leaves of exact data */
+static constexpr double LONG_STEP = 0.3;        /* of a weight */
+static constexpr double LEAST_VARIANCE = 1e-14; /* what the solver leaves of exact data */
 
 static size_t n_states(const nnl_stage *self) {
     return self->fit.box->plant.layout.n_states;
@@ -54,7 +54,7 @@ static double errors(const void *stage, const double *weights, nnl_stretch stret
     const nnl_stage *self = stage;
     nnl_shooter *shooter = work;
     move_point(self, stretch.first, weights, shooter->spare);
-    return nnl_shooter_run(shooter, &self->segments[stretch.first], shooter->spare, NULL);
+    return nnl_shooter_run(shooter, &self->segments[stretch.first], shooter->spare, nullptr);
 }
 
 /* v . (unknown j's unit vector, and the states' following of it) */
@@ -119,7 +119,7 @@ static bool take_stock(nnl_stage *self) {
     for (size_t i = 0; i < self->n_segments; i++) {
         const nnl_segment *segment = &self->segments[i];
         move_point(self, i, self->standing->weights, segment->point);
-        nnl_shooter_run(self->shooter, segment, segment->point, NULL);
+        nnl_shooter_run(self->shooter, segment, segment->point, nullptr);
         for (size_t o = 0; o < p; o++) {
             sums[o] += self->shooter->squares[o];
         }
@@ -188,7 +188,7 @@ nnl_stage *nnl_stage_new(nnl_box_fit fit, const nnl_dataset *records, nnl_box_st
     const size_t n = n_states(self);
     cut(self, most_rows);
     self->follows = NNL_NEW(arena, double, self->n_segments *fit.unknowns.count *n);
-    self->transitions = NNL_NEW(arena, double, self->n_segments *n *n);
+    self->transitions = NNL_NEW(arena, double, self->n_segments * n * n);
     self->output_weights = NNL_NEW(arena, double, fit.box->outputs.count);
     self->shooter = new_work(self, true, arena);
     weigh_outputs(self);
@@ -197,11 +197,11 @@ nnl_stage *nnl_stage_new(nnl_box_fit fit, const nnl_dataset *records, nnl_box_st
         move_point(self, i, standing->weights, segment->point);
         if (isinf(
                 nnl_shooter_seat(self->shooter, segment, fit.box->point + fit.box->first_state))) {
-            return NULL;
+            return nullptr;
         }
         memcpy(transition_of(self, i), self->shooter->transition.values, n * n * sizeof(double));
     }
-    return take_stock(self) ? self : NULL;
+    return take_stock(self) ? self : nullptr;
 }
 
 /* The gradient's length, with which the first step changes no weight by more than 1. */

@@ -33,7 +33,7 @@ typedef struct {
     nnl_arena *arena;
 } nnl_stage;
 
-/* Takes evenly spread segments of about `most_rows` in all, and fits their states. NULL if the
+/* Takes evenly spread segments of about `most_rows` in all, and fits their states. nullptr if the
  * plant cannot be run through one of them. */
 nnl_stage *nnl_stage_new(nnl_box_fit fit, const nnl_dataset *records, nnl_box_standing *standing,
                          size_t most_rows, nnl_arena *arena);

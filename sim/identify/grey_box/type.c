@@ -8,7 +8,7 @@
 
 enum { MOST_LOOK_BACK = 4096, ROWS_FOR_EACH_UNKNOWN = 3 };
 
-#define USUAL_VALIDATION 0.2
+static constexpr double USUAL_VALIDATION = 0.2;
 
 static const nnl_param params[] = {
     NNL_NODE(nnl_box_settings, plant, NNL_REQUIRED,
@@ -104,14 +104,14 @@ static nnl_status identify(const void *settings, const nnl_identification *task,
     nnl_box_standing standing;
     NNL_TRY(nnl_box_race(fit, holds_back ? &training : &task->records, &standing, err));
     const nnl_stage *stage =
-        holds_back && standing.horizon > 0 ? nnl_box_finish(fit, &training, standing) : NULL;
+        holds_back && standing.horizon > 0 ? nnl_box_finish(fit, &training, standing) : nullptr;
     if (stage) {
         NNL_TRY(make_model(stage, &fold->model, err));
         result->folds = fold;
         result->n_folds = 1;
         standing = *stage->standing;
     }
-    stage = standing.horizon > 0 ? nnl_box_finish(fit, &task->records, standing) : NULL;
+    stage = standing.horizon > 0 ? nnl_box_finish(fit, &task->records, standing) : nullptr;
     if (!stage) {
         return refuse_plant(box, err);
     }
@@ -164,7 +164,7 @@ static json_t *save(const nnl_dynamic *model) {
 static nnl_status load(nnl_dynamic *model, json_t *json, nnl_where at, nnl_arena *arena,
                        nnl_error *err) {
     const nnl_loader loader = {at, arena, err};
-    const nnl_node *node = NULL;
+    const nnl_node *node = nullptr;
     nnl_box_settings settings;
     nnl_box box;
     nnl_unknowns unknowns;

@@ -67,7 +67,7 @@ static nnl_status read_one(const nnl_box *box, const nnl_entry *entry, nnl_names
     }
     range = (nnl_range){fmax(range.low, param->range.low), fmin(range.high, param->range.high)};
     *unknown =
-        (nnl_unknown){nnl_name_at(names, slot), param->unit && *param->unit ? param->unit : NULL,
+        (nnl_unknown){nnl_name_at(names, slot), param->unit && *param->unit ? param->unit : nullptr,
                       slot, range, box->point[slot]};
     if (!(range.low < range.high && unknown->start >= range.low && unknown->start <= range.high)) {
         return NNL_FAIL(err, entry->at,
@@ -84,7 +84,7 @@ nnl_status nnl_unknowns_read(const nnl_box *box, nnl_unknowns *unknowns, nnl_are
     for (size_t i = 0; i < box->plant.n_params; i++) {
         names[i] = box->plant.params[i].key;
     }
-    names[box->delay_slot] = box->plant.layout.discrete ? NULL : "delay";
+    names[box->delay_slot] = box->plant.layout.discrete ? nullptr : "delay";
     const size_t count = fit->kind == NNL_MAP ? fit->count : nnl_node_length(fit);
     if (count == 0 || count > MOST_UNKNOWNS) {
         return NNL_FAIL(err, fit->at,

@@ -47,8 +47,8 @@ nnl_status nnl_draw_centres(const nnl_easel *easel, nnl_error *err) {
     nnl_figure *figure = nnl_easel_figure(easel, "centres", caption, model->input_names[0]);
     figure->is_tall = net->n_inputs > 1;
     nnl_panel *panel = nnl_figure_panel(
-        figure, net->n_inputs > 1 ? model->input_names[1] : model->output_names[0], NULL, arena);
-    FILE *file = NULL;
+        figure, net->n_inputs > 1 ? model->input_names[1] : model->output_names[0], nullptr, arena);
+    FILE *file = nullptr;
     const nnl_curve rows = {net->n_inputs > 1 ? "data" : "the model at each row",
                             .stroke = NNL_DOTS, .colour = 4};
     NNL_TRY(nnl_easel_curve(easel, panel, "inputs", rows, &file, err));

@@ -27,7 +27,7 @@ static nnl_status draw_curve(const nnl_easel *easel, nnl_panel *panel, size_t ou
                              nnl_error *err) {
     const nnl_dataset *data = &easel->shown.data;
     const nnl_range range = input_range(easel, 0);
-    FILE *file = NULL;
+    FILE *file = nullptr;
     NNL_TRY(nnl_easel_curve(easel, panel, stem(easel, "data", output), data_dots, &file, err));
     for (size_t row = 0; row < data->rows; row++) {
         nnl_write(file, "%.10g %.10g\n", data->inputs[0][row], data->targets[output][row]);
@@ -44,8 +44,8 @@ static nnl_status draw_curve(const nnl_easel *easel, nnl_panel *panel, size_t ou
 static nnl_status draw_in_time(const nnl_easel *easel, nnl_panel *panel, size_t output,
                                nnl_error *err) {
     const nnl_dataset *data = &easel->shown.data;
-    FILE *actual = NULL;
-    FILE *predicted = NULL;
+    FILE *actual = nullptr;
+    FILE *predicted = nullptr;
     NNL_TRY(nnl_easel_curve(easel, panel, stem(easel, "data", output), data_dots, &actual, err));
     NNL_TRY(
         nnl_easel_curve(easel, panel, stem(easel, "model", output), model_line, &predicted, err));
@@ -67,7 +67,7 @@ static nnl_status draw_panels(const nnl_easel *easel, size_t n_outputs, nnl_erro
         in_time ? (nnl_range){1, (double)easel->shown.data.rows} : input_range(easel, 0);
     for (size_t i = 0; i < n_outputs; i++) {
         nnl_panel *panel =
-            nnl_figure_panel(figure, easel->shown.target_names[i], NULL, easel->arena);
+            nnl_figure_panel(figure, easel->shown.target_names[i], nullptr, easel->arena);
         NNL_TRY((in_time ? draw_in_time : draw_curve)(easel, panel, i, err));
     }
     return NNL_OK;
@@ -77,7 +77,7 @@ static nnl_figure *over_two_inputs(const nnl_easel *easel, const char *name, con
     nnl_figure *figure = nnl_easel_figure(easel, name, caption, easel->shown.input_names[0]);
     figure->is_tall = true;
     figure->x_range = input_range(easel, 0);
-    nnl_figure_panel(figure, easel->shown.input_names[1], NULL, easel->arena)->range =
+    nnl_figure_panel(figure, easel->shown.input_names[1], nullptr, easel->arena)->range =
         input_range(easel, 1);
     return figure;
 }
@@ -96,7 +96,7 @@ static nnl_status draw_surface(const nnl_easel *easel, size_t output, nnl_error 
                                          nnl_format(easel->arena, "The fit of %s", name));
     figure->surface =
         (nnl_surface){.file = nnl_format(easel->arena, "model-%zu.dat", output + 1), .name = name};
-    FILE *file = NULL;
+    FILE *file = nullptr;
     NNL_TRY(nnl_folder_create(easel->study->folder, figure->surface.file, &file, err));
     for (size_t i = 0; i < (size_t)MESH_POINTS * MESH_POINTS; i++) {
         evaluate_on_mesh(easel, figure, i, MESH_POINTS);
@@ -118,9 +118,9 @@ static nnl_status draw_against_actual(const nnl_easel *easel, size_t output, nnl
     nnl_figure *figure =
         nnl_easel_figure(easel, stem(easel, "fit", output),
                          nnl_format(easel->arena, "Predicted against actual %s", name), name);
-    nnl_panel *panel = nnl_figure_panel(figure, "predicted", NULL, easel->arena);
+    nnl_panel *panel = nnl_figure_panel(figure, "predicted", nullptr, easel->arena);
     figure->is_tall = true;
-    FILE *file = NULL;
+    FILE *file = nullptr;
     NNL_TRY(nnl_easel_curve(easel, panel, stem(easel, "data", output), data_dots, &file, err));
     for (size_t row = 0; row < data->rows; row++) {
         nnl_dataset_input_row(data, row, easel->x);

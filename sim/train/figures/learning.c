@@ -6,7 +6,7 @@
 enum { MOST_CURVES = 28, SURFACE_POINTS = 61, UNEVEN_LENGTHS = 10 };
 
 /* Of the first error: an exact fit has no logarithm. */
-#define LEAST_SHOWN 1e-16
+static constexpr double LEAST_SHOWN = 1e-16;
 
 static bool has_curve(const nnl_history *history) {
     return history->n_points > 1 && history->curve[0].train > 0 &&
@@ -17,7 +17,7 @@ static nnl_status add_curve(const nnl_easel *easel, nnl_figure *figure, const nn
                             const char *title, bool of_validation, nnl_error *err) {
     nnl_panel *panel = figure->panels;
     const double first = history->curve[0].train;
-    FILE *file = NULL;
+    FILE *file = nullptr;
     NNL_TRY(nnl_easel_curve(easel, panel,
                             nnl_format(easel->arena, "%s-%zu", figure->stem, panel->n_curves + 1),
                             (nnl_curve){.title = title, .colour = panel->n_curves}, &file, err));
@@ -33,7 +33,7 @@ static nnl_status add_curve(const nnl_easel *easel, nnl_figure *figure, const nn
 
 static nnl_figure *new_figure(const nnl_easel *easel, const char *stem, const char *caption) {
     nnl_figure *figure = nnl_easel_figure(easel, stem, caption, "epoch");
-    nnl_figure_panel(figure, "RMSE", NULL, easel->arena)->is_logarithmic = true;
+    nnl_figure_panel(figure, "RMSE", nullptr, easel->arena)->is_logarithmic = true;
     return figure;
 }
 
@@ -101,7 +101,7 @@ static nnl_range room_for(const nnl_history *history, size_t n_weights, size_t w
 static void write_errors(const nnl_easel *easel, nnl_range first, nnl_range second, FILE *file) {
     nnl_network net = easel->model->network;
     net.weights = NNL_COPY(easel->arena, double, net.weights, net.n_weights);
-    const nnl_dataset data = nnl_samples_arrange(&easel->shown, NULL, easel->arena);
+    const nnl_dataset data = nnl_samples_arrange(&easel->shown, nullptr, easel->arena);
     nnl_model_scale(easel->model, &data, easel->arena);
     nnl_score *score = nnl_score_new(&net, easel->arena);
     for (size_t i = 0; i < SURFACE_POINTS; i++) {
@@ -130,13 +130,13 @@ nnl_status nnl_draw_error_surface(const nnl_easel *easel, nnl_error *err) {
                : "The neuron's error surface at its final bias, and the path that training took",
         nnl_format(easel->arena, "weight of scaled %s", names[0]));
     nnl_panel *panel = nnl_figure_panel(
-        figure, n == 2 ? "bias" : nnl_format(easel->arena, "weight of scaled %s", names[1]), NULL,
-        easel->arena);
+        figure, n == 2 ? "bias" : nnl_format(easel->arena, "weight of scaled %s", names[1]),
+        nullptr, easel->arena);
     figure->is_tall = true;
     figure->surface = (nnl_surface){"error-surface.dat", "RMSE", .as_contours = true};
     figure->x_range = room_for(history, n, 0);
     panel->range = room_for(history, n, 1);
-    FILE *file = NULL;
+    FILE *file = nullptr;
     NNL_TRY(nnl_folder_create(easel->study->folder, figure->surface.file, &file, err));
     write_errors(easel, figure->x_range, panel->range, file);
     NNL_TRY(nnl_easel_curve(easel, panel, "path",

@@ -3,7 +3,7 @@
 #include <string.h>
 
 static nnl_samples typed(size_t rows, const double *u, const double *y) {
-    const nnl_samples samples = test_samples(rows, u != NULL, 1);
+    const nnl_samples samples = test_samples(rows, u != nullptr, 1);
     if (u) {
         memcpy(samples.data.inputs[0], u, rows * sizeof *u);
     }
@@ -29,7 +29,7 @@ Test(arx, lags_follow_matlab) {
 }
 
 Test(arx, experiments_are_not_joined) {
-    nnl_samples samples = typed(6, NULL, (double[]){4, 2, 1, 10, 5, 2.5});
+    nnl_samples samples = typed(6, nullptr, (double[]){4, 2, 1, 10, 5, 2.5});
     const char *model = "{type: arx, na: 1, offset: false}";
     ASSERT_MENTIONS(test_identified_remarks(test_identify(model, &samples)),
                     "= 0.565068 y1(k-1)\n");
@@ -39,7 +39,7 @@ Test(arx, experiments_are_not_joined) {
 }
 
 Test(arx, a_gap_is_no_value) {
-    nnl_samples samples = typed(5, NULL, (double[]){8, 4, NAN, 1, 0.5});
+    nnl_samples samples = typed(5, nullptr, (double[]){8, 4, NAN, 1, 0.5});
     samples.data.stretches = (nnl_stretch[]){{0, 2, 0}, {3, 2, 0}};
     samples.data.n_stretches = 2;
     const nnl_identified *result = test_identify("{type: arx, na: 1, offset: false}", &samples);

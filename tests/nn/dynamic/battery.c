@@ -80,7 +80,7 @@ static bool is_refused(const nnl_dynamic *model, json_t *json) {
 static void check_damage(const nnl_dynamic *model) {
     const char *name = model->type->info.name;
     json_t *whole = nnl_json_own(test_arena(), model->type->save(model));
-    cr_assert(is_refused(model, NULL), "%s", name);
+    cr_assert(is_refused(model, nullptr), "%s", name);
     for (void *member = json_object_iter(whole); member;
          member = json_object_iter_next(whole, member)) {
         const char *key = json_object_iter_key(member);

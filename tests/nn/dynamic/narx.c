@@ -113,7 +113,7 @@ Test(narx, the_kernel_alone_gives_narma_l2s_f_and_g) {
     double f = 0;
     double g = 0;
     cr_assert_eq(model->n_states, NNL_COUNT(x));
-    nnl_lags_gather(&self->narx.lags, x, NULL, phi);
+    nnl_lags_gather(&self->narx.lags, x, nullptr, phi);
     nnl_narx_look(&self->narx, phi, values);
     nnl_narx_split(&self->narx, phi,
                    nnl_mlp_forward(self->network.shape, self->network.weights, values), &f, &g);

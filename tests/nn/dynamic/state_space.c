@@ -135,8 +135,8 @@ Test(state_space, the_filter_reaches_the_riccati_gain) {
     double gain = 0;
     nnl_kalman_reset(&model, (double[]){0}, (double[]){10}, estimate);
     for (int k = 0; k < 40; k++) {
-        nnl_kalman_correct(filter, estimate, NULL, (double[]){3}, &expected, &gain, work);
-        nnl_kalman_advance(filter, estimate, NULL, work);
+        nnl_kalman_correct(filter, estimate, nullptr, (double[]){3}, &expected, &gain, work);
+        nnl_kalman_advance(filter, estimate, nullptr, work);
     }
     ASSERT_NEAR(gain, (sqrt(5) - 1) / 2, 1e-12);
     ASSERT_NEAR(estimate[1], (sqrt(5) + 1) / 2, 1e-12);

@@ -69,7 +69,7 @@ static nnl_assessment assess(const nnl_scored_rows *trials, size_t count) {
 /* One step ahead it gives 1, 1.5, 2, 2.5, and in free run 1, 1.5, 1.75, 1.875. */
 Test(identify_score, the_one_step_fit_is_kept_apart_from_the_free_run) {
     const nnl_dataset data = ramp(5, (nnl_stretch){0, 5, 1});
-    const nnl_scored_rows trial = {&data, lag_model((lag){0.5, 1, 0}), NULL};
+    const nnl_scored_rows trial = {&data, lag_model((lag){0.5, 1, 0}), nullptr};
     const nnl_assessment scores = assess(&trial, 1);
     ASSERT_NEAR(scores.accuracy[NNL_ONE_STEP]->fit, 100 * (1 - sqrt(3.5 / 5)), 1e-12);
     ASSERT_NEAR(scores.accuracy[NNL_FREE_RUN]->fit, -12.5, 1e-12);
@@ -91,7 +91,7 @@ Test(identify_score, each_fold_is_scored_by_its_own_model) {
 
 Test(identify_score, a_run_that_blows_up_has_an_infinite_error) {
     const nnl_dataset data = ramp(400, (nnl_stretch){0, 400, 2});
-    const nnl_scored_rows trial = {&data, lag_model((lag){-1e3, 0, 0}), NULL};
+    const nnl_scored_rows trial = {&data, lag_model((lag){-1e3, 0, 0}), nullptr};
     cr_assert(isinf(assess(&trial, 1).accuracy[NNL_FREE_RUN]->rmse));
 }
 

@@ -1,4 +1,4 @@
-#include "controllers/step/nn_pid_ringing.h"
+#include "controllers/step/ringing.h"
 
 #define SUSTAINED 0.7 /* of an earlier swing's height */
 #define GROWTH 1.15

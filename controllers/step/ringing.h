@@ -1,8 +1,8 @@
 /* Tells a loop that rings from one that follows its set point or is shaken by noise. The error is
  * cut into swings between turning points; ringing is a run of quick, regular swings that do not
  * die away and that the set point's travel does not explain. */
-#ifndef NNL_CONTROLLERS_STEP_NN_PID_RINGING_H
-#define NNL_CONTROLLERS_STEP_NN_PID_RINGING_H
+#ifndef NNL_CONTROLLERS_STEP_RINGING_H
+#define NNL_CONTROLLERS_STEP_RINGING_H
 
 #include "core/step/real.h"
 

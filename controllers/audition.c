@@ -1,0 +1,175 @@
+#include "controllers/audition.h"
+
+#include "controllers/rehearsal.h"
+
+enum { SHORTEST_LEG = 30, LONGEST_LEG = 3000, MOST_TURNS = 12 };
+
+static constexpr double EFFORT = 0.1;
+static constexpr double RANGE_SHARE =
+    0.025; /* of the actuator's range, below which no reach falls */
+static constexpr double WORTHWHILE = 0.995; /* of the cost, for another turn */
+
+/* A leg that changes the gain does so as the set point moves. */
+static const struct {
+    double place, load, gain, weight;
+} legs[] = {
+    {0, 0, 1, 0.2}, {1, 0, 1, 1},   {0, 0, 1, 1},     {0, 0.2, 1, 1},
+    {1, 0, 2, 0.3}, {0, 0, 2, 0.3}, {1, 0, 0.7, 0.2},
+};
+
+/* What holds the outputs a span further on, or moves an integrator that far in a leg. */
+static double *usual_moves(const nnl_audition *self) {
+    const nnl_rig *rig = self->task->rig;
+    const nnl_outline *outline = &self->outline;
+    const nnl_matrix gain =
+        nnl_linear_gain_at(&outline->system, 1 / (double)self->hold, self->task->arena);
+    double *reaches = NNL_NEW(self->task->arena, double, gain.columns);
+    for (size_t i = 0; i < gain.columns; i++) {
+        const double room = rig->actuators[i].max - rig->actuators[i].min;
+        double effect = 0;
+        for (size_t o = 0; o < outline->pace.n_outputs; o++) {
+            effect = fmax(effect, fabs(nnl_row(gain, o)[i]) / outline->pace.spans[o]);
+        }
+        const double least =
+            isfinite(room) ? RANGE_SHARE * room : 0.1 * outline->pace.peaks[outline->n_states + i];
+        reaches[i] = fmin(fmax(effect > 0 ? 1 / effect : 1, least), room > 0 ? room : 1);
+    }
+    return reaches;
+}
+
+nnl_status nnl_audition_prepare(const nnl_design *task, nnl_audition *self, nnl_error *err) {
+    const nnl_rig *rig = task->rig;
+    *self = (nnl_audition){.task = task};
+    NNL_TRY(nnl_outline_find(task, &self->outline, err));
+    const double lag = self->outline.pace.time + nnl_longest_dead_time(rig);
+    self->hold =
+        (size_t)nnl_clamp(fmax(10 * lag, 1.5 * nnl_model_settling(rig)), SHORTEST_LEG, LONGEST_LEG);
+    self->reaches = usual_moves(self);
+    return NNL_OK;
+}
+
+typedef struct {
+    const nnl_audition *audition;
+    nnl_actor *actor;
+    double *references, *last_inputs;
+} attempt;
+
+/* Neighbouring outputs move in opposite ways on every other leg, so that their coupling shows. */
+static void set_leg(const attempt *self, size_t leg) {
+    nnl_rehearsal *stage = self->actor->stage;
+    const nnl_rig *rig = stage->rig;
+    const nnl_layout *layout = rig->plant->layout;
+    for (size_t o = 0; o < layout->n_outputs; o++) {
+        const nnl_reference_info *reference = &rig->references[o];
+        const bool moves = reference->range.high > reference->range.low;
+        const nnl_range range = moves ? reference->range : nnl_working_range(rig, o);
+        const double place = o % 2 == 1 && leg > 0 ? legs[leg - 1].place : legs[leg].place;
+        const double level =
+            range.low + (moves ? place : 0.4 + 0.2 * place) * (range.high - range.low);
+        self->references[o] =
+            !moves && reference->model ? level / reference->model->filter.gain : level;
+    }
+    for (size_t i = 0; i < layout->n_inputs; i++) {
+        const nnl_actuator *actuator = &rig->actuators[i];
+        const bool has_room_above =
+            actuator->max - stage->applied[i] >= stage->applied[i] - actuator->min;
+        stage->loads[i] = (has_room_above ? -1 : 1) * legs[leg].load * self->audition->reaches[i];
+        stage->gains[i] = legs[leg].gain;
+    }
+}
+
+/* An error in the last quarter counts as if it lasted another leg. NaN if the plant is lost. */
+static double play_leg(const attempt *self, size_t leg) {
+    const nnl_audition *audition = self->audition;
+    const nnl_rehearsal *stage = self->actor->stage;
+    const nnl_layout *layout = audition->task->layout;
+    double cost = 0;
+    set_leg(self, leg);
+    for (size_t k = 0; k < audition->hold; k++) {
+        nnl_put(self->last_inputs, stage->applied, layout->n_inputs);
+        if (!nnl_actor_play(self->actor, self->references) ||
+            !nnl_rehearsal_is_within_limits(stage)) {
+            return NAN;
+        }
+        for (size_t o = 0; o < layout->n_outputs; o++) {
+            const double error =
+                nnl_difference(stage->targets[o], stage->signals[layout->outputs[o]],
+                               nnl_layout_output(layout, o)->is_angle);
+            cost += (4 * k >= 3 * audition->hold ? 5 : 1) * fabs(error) /
+                    audition->outline.pace.spans[o];
+        }
+        for (size_t i = 0; i < layout->n_inputs; i++) {
+            cost += EFFORT * fabs(stage->applied[i] - self->last_inputs[i]) / audition->reaches[i];
+        }
+        if (!(cost < 10 * NNL_LOST_AUDITION * (double)(k + 1))) {
+            return NAN;
+        }
+    }
+    return cost / (double)audition->hold;
+}
+
+/* A loss under a changed gain only makes the cost some times higher. */
+static double play(const attempt *self) {
+    const nnl_rehearsal *stage = self->actor->stage;
+    const size_t warming = 2 * self->audition->laps;
+    double cost = 0;
+    for (size_t i = 0; i < warming + NNL_COUNT(legs); i++) {
+        const size_t leg = i < warming ? 2 - i % 2 : i - warming;
+        const double own = play_leg(self, leg);
+        if (isnan(own)) {
+            return legs[leg].gain != 1 ? 10 * cost : NNL_LOST_AUDITION * (1 + 1 / (double)stage->k);
+        }
+        cost += i < warming ? 0 : legs[leg].weight * own;
+    }
+    return fmin(cost, NNL_LOST_AUDITION);
+}
+
+double nnl_audition_cost(const nnl_audition *self, const nnl_controller *controller) {
+    const nnl_design *task = self->task;
+    nnl_arena *arena = nnl_arena_within(task->arena);
+    nnl_rehearsal *stage = nnl_rehearsal_new(task->rig, arena);
+    const attempt run = {self, nnl_actor_new(stage, controller, arena),
+                         NNL_NEW(arena, double, task->layout->n_outputs),
+                         NNL_NEW(arena, double, task->layout->n_inputs)};
+    stage->is_confined = true;
+    nnl_rehearsal_start(stage, self->outline.home, (nnl_rng){1});
+    nnl_actor_start(run.actor, (nnl_rng){2});
+    const double cost = play(&run);
+    nnl_arena_free(arena);
+    task->made->uses_plant_model = true;
+    return cost;
+}
+
+static void set(const nnl_dial *dial, double value) {
+    *dial->value = value;
+    if (dial->apply) {
+        dial->apply(dial->context);
+    }
+}
+
+/* It looks one turn past a rise, and goes on for as long as every run is lost. */
+double nnl_audition_turn(const nnl_audition *self, nnl_dial dial) {
+    const double start = nnl_clamp(*dial.value, dial.range.low, dial.range.high);
+    double best = start;
+    set(&dial, start);
+    double least = nnl_audition_cost(self, self->task->made);
+    for (int way = 1; way >= -1 && best == start; way -= 2) {
+        double value = start;
+        for (size_t turn = 0, misses = 0; turn < MOST_TURNS && misses < 2; turn++) {
+            const double last = value;
+            value = nnl_clamp(value * pow(dial.factor, way), dial.range.low, dial.range.high);
+            if (value == last) {
+                break;
+            }
+            set(&dial, value);
+            const double cost = nnl_audition_cost(self, self->task->made);
+            const bool is_better = cost < WORTHWHILE * least;
+            misses =
+                is_better || least >= NNL_LOST_AUDITION ? 0 : misses + (cost > 1.1 * least ? 2 : 1);
+            best = is_better ? value : best;
+            least = is_better ? cost : least;
+        }
+    }
+    set(&dial, best);
+    return least;
+}
