@@ -4,17 +4,21 @@
 
 enum { SHORTEST_LEG = 30, LONGEST_LEG = 3000, MOST_TURNS = 12 };
 
-static constexpr double EFFORT = 0.1;
+/* A reference model says how briskly to move, and that following it closely matters. */
+static const struct priorities {
+    double effort, high_gain, changed_weight;
+} without_model = {0.1, 2, 1}, with_model = {0.02, 1.5, 0.3};
+
 static constexpr double RANGE_SHARE =
     0.025; /* of the actuator's range, below which no reach falls */
 static constexpr double WORTHWHILE = 0.995; /* of the cost, for another turn */
 
-/* A leg that changes the gain does so as the set point moves. */
+/* A leg that changes the gain does so as the set point moves. The priorities cap that gain. */
 static const struct {
     double place, load, gain, weight;
 } legs[] = {
-    {0, 0, 1, 0.2}, {1, 0, 1, 1},   {0, 0, 1, 1},     {0, 0.2, 1, 1},
-    {1, 0, 2, 0.3}, {0, 0, 2, 0.3}, {1, 0, 0.7, 0.2},
+    {0, 0, 1, 0.2},        {1, 0, 1, 1},          {0, 0, 1, 1},     {0, 0.2, 1, 1},
+    {1, 0, INFINITY, 0.3}, {0, 0, INFINITY, 0.3}, {1, 0, 0.7, 0.2},
 };
 
 /* What holds the outputs a span further on, or moves an integrator that far in a leg. */
@@ -50,6 +54,7 @@ nnl_status nnl_audition_prepare(const nnl_design *task, nnl_audition *self, nnl_
 
 typedef struct {
     const nnl_audition *audition;
+    const struct priorities *priorities;
     nnl_actor *actor;
     double *references, *last_inputs;
 } attempt;
@@ -74,7 +79,7 @@ static void set_leg(const attempt *self, size_t leg) {
         const bool has_room_above =
             actuator->max - stage->applied[i] >= stage->applied[i] - actuator->min;
         stage->loads[i] = (has_room_above ? -1 : 1) * legs[leg].load * self->audition->reaches[i];
-        stage->gains[i] = legs[leg].gain;
+        stage->gains[i] = fmin(legs[leg].gain, self->priorities->high_gain);
     }
 }
 
@@ -99,7 +104,8 @@ static double play_leg(const attempt *self, size_t leg) {
                     audition->outline.pace.spans[o];
         }
         for (size_t i = 0; i < layout->n_inputs; i++) {
-            cost += EFFORT * fabs(stage->applied[i] - self->last_inputs[i]) / audition->reaches[i];
+            cost += self->priorities->effort * fabs(stage->applied[i] - self->last_inputs[i]) /
+                    audition->reaches[i];
         }
         if (!(cost < 10 * NNL_LOST_AUDITION * (double)(k + 1))) {
             return NAN;
@@ -119,7 +125,10 @@ static double play(const attempt *self) {
         if (isnan(own)) {
             return legs[leg].gain != 1 ? 10 * cost : NNL_LOST_AUDITION * (1 + 1 / (double)stage->k);
         }
-        cost += i < warming ? 0 : legs[leg].weight * own;
+        cost += i < warming
+                    ? 0
+                    : legs[leg].weight *
+                          (legs[leg].gain != 1 ? self->priorities->changed_weight : 1) * own;
     }
     return fmin(cost, NNL_LOST_AUDITION);
 }
@@ -128,7 +137,8 @@ double nnl_audition_cost(const nnl_audition *self, const nnl_controller *control
     const nnl_design *task = self->task;
     nnl_arena *arena = nnl_arena_within(task->arena);
     nnl_rehearsal *stage = nnl_rehearsal_new(task->rig, arena);
-    const attempt run = {self, nnl_actor_new(stage, controller, arena),
+    const attempt run = {self, nnl_model_settling(task->rig) > 0 ? &with_model : &without_model,
+                         nnl_actor_new(stage, controller, arena),
                          NNL_NEW(arena, double, task->layout->n_outputs),
                          NNL_NEW(arena, double, task->layout->n_inputs)};
     stage->is_confined = true;
@@ -147,15 +157,17 @@ static void set(const nnl_dial *dial, double value) {
     }
 }
 
-/* It looks one turn past a rise, and goes on for as long as every run is lost. */
+/* It looks past a rise, the further the finer its turns, and goes on while every run is lost. */
 double nnl_audition_turn(const nnl_audition *self, nnl_dial dial) {
     const double start = nnl_clamp(*dial.value, dial.range.low, dial.range.high);
     double best = start;
     set(&dial, start);
     double least = nnl_audition_cost(self, self->task->made);
-    for (int way = 1; way >= -1 && best == start; way -= 2) {
+    const bool is_fine = dial.factor < 2;
+    for (int way = 1; way >= -1 && (best == start || is_fine); way -= 2) {
         double value = start;
-        for (size_t turn = 0, misses = 0; turn < MOST_TURNS && misses < 2; turn++) {
+        for (size_t turn = 0, misses = 0; turn < MOST_TURNS && misses < (is_fine ? 5U : 2U);
+             turn++) {
             const double last = value;
             value = nnl_clamp(value * pow(dial.factor, way), dial.range.low, dial.range.high);
             if (value == last) {

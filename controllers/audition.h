@@ -1,8 +1,8 @@
 /* Scores a controller on the nominal plant, so that a design can choose what its keys leave open.
  *
  * The course steps across the working range, adds a load, and steps again under a higher and a
- * lower gain. Its cost is the mean of  |e| / span + 0.1 |du| / reach,  as for the PID's own tuning.
- */
+ * lower gain. Its cost is the mean of  |e| / span + 0.1 |du| / reach,  as for the PID's own tuning;
+ * under a reference model the moves and the changed gains count for less. */
 #ifndef NNL_CONTROLLERS_AUDITION_H
 #define NNL_CONTROLLERS_AUDITION_H
 

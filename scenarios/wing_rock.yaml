@@ -21,7 +21,14 @@ controllers:
   pid: {type: pid, kp: 400, ki: 1600, kd: 8, tf: 0.01}   # the least RMSE on a grid
   rbf: {type: nn_mrac}
   mlp: {type: nn_mrac, network: {type: mlp, hidden: 10}}
+  slow: {type: nn_mrac, feedback: [4, 4], rate: 2}
+  concurrent: {type: nn_mrac, feedback: [4, 4], rate: 2, history: 40}
 require:
   - rbf.phi.rmse < 1.1 * pid.phi.rmse
   - mlp.phi.rmse < 2 * pid.phi.rmse
   - rbf.u.activity < 0.05 * pid.u.activity
+sweep:
+  runs: 10
+  require:
+    - rbf.phi.rmse.max < 0.012 and mlp.phi.rmse.max < 0.06
+    - concurrent.phi.rmse.max < 0.029 and concurrent.phi.rmse.max < 0.5 * slow.phi.rmse.median

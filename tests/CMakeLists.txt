@@ -46,6 +46,13 @@ foreach(study IN LISTS studies)
   add_test(NAME identify_${name} COMMAND nnloop identify ${study} -o out/identify/${name})
 endforeach()
 
+set(chain ${PROJECT_SOURCE_DIR}/scenarios/chain)
+add_test(NAME chain_identify COMMAND nnloop identify ${chain}/experiment.yaml -o out/chain-model)
+add_test(NAME chain_run COMMAND nnloop run ${chain}/control.yaml -o out/chain
+         --set controllers.mpc.model=${CMAKE_CURRENT_BINARY_DIR}/out/chain-model/model.json)
+set_tests_properties(chain_identify PROPERTIES FIXTURES_SETUP chain)
+set_tests_properties(chain_run PROPERTIES FIXTURES_REQUIRED chain)
+
 # Without this, Criterion lets a leak pass.
 get_directory_property(all_tests TESTS)
 set_tests_properties(${all_tests} PROPERTIES ENVIRONMENT ASAN_OPTIONS=abort_on_error=1 TIMEOUT 300)

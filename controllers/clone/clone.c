@@ -34,6 +34,7 @@ static const nnl_param params[] = {
 /* One size of memory, in training. */
 typedef struct {
     const nnl_design *task;
+    nnl_clone *law;
     nnl_controller controller;
     nnl_student student;
     nnl_matrix scales;
@@ -58,10 +59,11 @@ static nnl_status pupil_new(const settings *given, const nnl_design *task, size_
         .curve = {.axis = "epochs", .name = "copying error", .is_logarithmic = true},
     };
     NNL_TRY(nnl_student_new(task, n, given->hidden, view.n_inputs, &self->student, err));
-    const nnl_clone law = {view, self->student.net, self->student.weights, self->scales.values};
+    const nnl_clone law = {view, self->student.net, self->student.weights, self->scales.values, 0};
     self->controller.law = &nnl_clone_law;
-    self->controller.constants = NNL_COPY(task->arena, nnl_clone, &law, 1);
-    self->controller.memory_size = (n + nnl_mlp_values(&law.net)) * sizeof(nnl_real);
+    self->controller.constants = self->law = NNL_COPY(task->arena, nnl_clone, &law, 1);
+    self->controller.memory_size =
+        (n + nnl_mlp_values(&law.net) + view.n_inputs) * sizeof(nnl_real);
     return NNL_OK;
 }
 
@@ -162,11 +164,19 @@ static void gather(const school *self, pupil *own, size_t round) {
                             nnl_rng_branch(nnl_design_rng(own->task), 1 + round)});
 }
 
+static void adopt(const pupil *self) {
+    nnl_controller *made = self->task->made;
+    made->law = self->controller.law;
+    made->constants = self->controller.constants;
+    made->memory_size = self->controller.memory_size;
+}
+
 /* Keeps the round that rehearses best. Its cost is infinite if there are too few examples. */
 static void train(const school *self, pupil *own) {
     const nnl_student *student = &own->student;
     double *best = NNL_COPY(own->task->arena, double, student->weights, student->n_weights);
     own->cost = INFINITY;
+    own->law->leak = 0.25 / self->audition.outline.pace.time;
     for (size_t round = 0; round <= (self->given->log ? 0 : self->given->rounds); round++) {
         gather(self, own, round);
         if (nnl_examples_table(&own->examples).rows < 5 * student->net.sizes[0]) {
@@ -185,6 +195,12 @@ static void train(const school *self, pupil *own) {
         }
     }
     nnl_put(student->weights, best, student->n_weights);
+    if (own->law->view.lags > 0) {
+        adopt(own);
+        own->cost = nnl_audition_turn(
+            &self->audition,
+            (nnl_dial){.value = &own->law->leak, .range = {1e-4, 1}, .factor = 1.9});
+    }
 }
 
 static nnl_status open_school(const settings *given, const nnl_design *task, school *self,
@@ -246,7 +262,6 @@ static nnl_status choose_pupil(const school *self, const nnl_design *task, pupil
 
 static nnl_status design(const void *config, const nnl_design *task, nnl_error *err) {
     const settings *given = config;
-    nnl_controller *made = task->made;
     double *lags = NNL_NEW(task->arena, double, 1);
     school self;
     pupil best;
@@ -260,9 +275,8 @@ static nnl_status design(const void *config, const nnl_design *task, nnl_error *
     (void)nnl_design_trains(task, "weights", best.student.weights, best.student.n_weights);
     (void)nnl_design_trains(task, "scales", best.scales.values,
                             best.scales.rows * best.scales.columns);
-    made->law = best.controller.law;
-    made->constants = best.controller.constants;
-    made->memory_size = best.controller.memory_size;
+    (void)nnl_design_trains(task, "leak", &best.law->leak, 1);
+    adopt(&best);
     return NNL_OK;
 }
 

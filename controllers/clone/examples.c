@@ -81,6 +81,7 @@ static bool play_sample(episode *self, bool student_drives) {
         teacher->law->resume(teacher->constants, self->teacher->memory, &self->teacher->sample,
                              stage->applied);
         wanted = nnl_actor_command(self->teacher);
+        self->taught = 0;
     }
     if (stage->k == 0) {
         nnl_clone_start(view, self->record, &self->student->sample, stage->applied);

@@ -2,11 +2,12 @@
 
 #include <string.h>
 
-enum { ROLLOUTS = 14, STEPS = 2, LONGEST_HOLD = 250 };
+enum { ROLLOUTS = 6, STEPS = 4, LONGEST_HOLD = 250 };
 
-static constexpr double MARGIN = 0.1;   /* of the working range, beyond its ends */
-static constexpr double KICK = 0.3;     /* of an input's deviation, for one sample */
-static constexpr double RUNAWAY = 30.0; /* deviations of a state */
+static constexpr double MARGIN = 0.1;      /* of the working range, beyond its ends */
+static constexpr double KICK = 0.3;        /* of an input's deviation, for one sample */
+static constexpr double LATE_WEIGHT = 3.0; /* of errors in a step's last third, against offsets */
+static constexpr double RUNAWAY = 30.0;    /* deviations of a state */
 
 static void draw_setpoints(const nnl_rollouts *self, size_t output, double start, nnl_rng *rng,
                            double *row) {
@@ -47,7 +48,7 @@ nnl_rollouts nnl_rollouts_new(const nnl_design *task, const nnl_plant_model *mod
     const nnl_state_space *net = &model->member.net;
     const size_t p = task->layout->n_outputs;
     const double hold =
-        nnl_clamp(fmax(5 * model->pace.time, nnl_model_settling(task->rig)), 15, LONGEST_HOLD);
+        nnl_clamp(fmax(7 * model->pace.time, nnl_model_settling(task->rig)), 15, LONGEST_HOLD);
     const nnl_rollouts self = {
         .task = task,
         .model = model,
@@ -125,7 +126,8 @@ static void act(const rollout *self) {
 }
 
 /* `setpoints` is the first output's on the next sample. */
-static void advance(rollout *self, const double *kicks, const double *setpoints, size_t stride) {
+static void advance(rollout *self, const double *kicks, const double *setpoints, size_t stride,
+                    double weight) {
     const nnl_plant_model *model = self->all->model;
     const size_t n = self->n;
     nnl_put(self->values + n, self->u, self->m);
@@ -145,7 +147,7 @@ static void advance(rollout *self, const double *kicks, const double *setpoints,
     nnl_state_space_output(&model->member.net, self->values, nullptr, self->y, self->slopes,
                            self->work);
     for (size_t o = 0; o < model->pace.n_outputs; o++) {
-        const double scale = 1 / model->pace.spans[o];
+        const double scale = weight / model->pace.spans[o];
         memset(self->row, 0, self->n_weights * sizeof *self->row);
         for (size_t j = 0; j < n; j++) {
             nnl_add_scaled(self->n_weights, scale * self->slopes[o * n + j], nnl_row(self->dz, j),
@@ -168,9 +170,9 @@ static void roll(rollout *self, size_t index) {
                                   features + o * NNL_SETPOINT_FEATURES);
         }
         act(self);
-        const bool is_kicked = k % all->hold == all->hold / 2;
+        const bool is_kicked = k % all->hold == all->hold / 3;
         advance(self, is_kicked ? nnl_row(all->kicks, index * STEPS + k / all->hold) : nullptr,
-                now + 1, setpoints.columns);
+                now + 1, setpoints.columns, 3 * (k % all->hold) > 2 * all->hold ? LATE_WEIGHT : 1);
     }
 }
 

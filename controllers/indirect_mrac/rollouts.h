@@ -14,13 +14,13 @@ typedef struct {
     size_t length, count;
     nnl_matrix
         *setpoints;   /* for each rollout and output: each sample's, and the next two as foreseen */
-    nnl_matrix kicks; /* for each step, what pushes each input for one sample in its middle */
+    nnl_matrix kicks; /* for each step, what pushes each input for one sample of it */
     size_t hold;
     double move_weight; /* as in nnl_pace */
     nnl_arena *arena;
 } nnl_rollouts;
 
-/* Each rollout takes two random steps within the working range. */
+/* Each rollout takes a few random steps within the working range. */
 nnl_rollouts nnl_rollouts_new(const nnl_design *task, const nnl_plant_model *model,
                               const nnl_indirect_mrac *law);
 

@@ -5,7 +5,8 @@
 
 enum { LOCAL_UNITS = 7, MOST_NA = 4, MOST_DELAY_STRIDES = 6, MOST_LESSONS = 3000 };
 
-static constexpr double LEAST_SLOPE = 0.05; /* of the linear inverse's */
+static constexpr double LEAST_SLOPE = 0.1; /* of the linear inverse's */
+static constexpr double DOUBT = 300.0;     /* the weights' first variance, over that of the error */
 static constexpr double LEAST_NOISE = 2e-4; /* scaled */
 
 static void choose_shape(const nnl_inverse_design *self) {
@@ -70,7 +71,8 @@ double *nnl_inverse_set_rules(const nnl_inverse_design *self, const size_t *coun
                              shape,
                              NNL_COPY(arena, size_t, firsts, NNL_COUNT(firsts)),
                              premises};
-    law->rls = (nnl_rls){(1 + n_rules) * nnl_inverse_terms(&law->shape), 10, 0.995};
+    law->rls = (nnl_rls){(1 + n_rules) * nnl_inverse_terms(&law->shape),
+                         DOUBT * law->locality * law->locality, 0.998};
     double *start = NNL_NEW(arena, double, law->rls.size);
     law->start = start;
     self->task->made->memory_size = nnl_inverse_memory_size(law);

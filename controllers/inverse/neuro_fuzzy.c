@@ -23,8 +23,25 @@ static const nnl_param params[] = {
     {0},
 };
 
+/* The rules' consequents, some of the way from the linear inverse to those that ANFIS found. */
+typedef struct {
+    const double *linear, *trained;
+    double *consequents;
+    size_t n_terms, count;
+    double trust;
+} blend;
+
+static void mix(void *context) {
+    const blend *self = context;
+    for (size_t i = 0; i < self->count; i++) {
+        self->consequents[i] =
+            (self->trust * self->trained[i] + (1 - self->trust) * self->linear[i % self->n_terms]) /
+            LOCALITY;
+    }
+}
+
 static nnl_status train(const settings *given, const nnl_inverse_design *self, double *memberships,
-                        double *start, nnl_error *err) {
+                        blend *rules, nnl_error *err) {
     const nnl_design *task = self->task;
     nnl_arena *arena = task->arena;
     const nnl_dataset lessons = nnl_inverse_lessons(self, arena);
@@ -44,7 +61,6 @@ static nnl_status train(const settings *given, const nnl_inverse_design *self, d
     nnl_fit fit;
     fitting.epochs = given->epochs;
     fitting.scaling = NNL_SCALING_NONE;
-    fitting.validation = 0;
     fitting.threads = 1;
     fitting.seed = (size_t)(nnl_rng_next(&rng) >> 32U);
     NNL_TRY(nnl_yaml_parse(network, strlen(network), NNL_IN_FILE(task->node->at.file),
@@ -54,8 +70,15 @@ static nnl_status train(const settings *given, const nnl_inverse_design *self, d
     const nnl_fuzzy *fuzzy = net->shape;
     nnl_put(memberships, net->weights + nnl_fuzzy_membership(fuzzy, 0),
             NNL_INVERSE_PREMISES * given->memberships * nnl_fuzzy_stride(fuzzy));
-    nnl_add_scaled(nnl_fuzzy_terms(fuzzy), 1 / LOCALITY, net->weights,
-                   start + lessons.n_inputs + 1);
+    rules->trained = net->weights;
+    nnl_audition_turn(&self->audition, (nnl_dial){&rules->trust, {0.03, 1}, 1.8, mix, rules});
+    if (rules->trust < 1) {
+        nnl_design_note(
+            task,
+            nnl_format(arena,
+                       "the rules keep %.0f%% of what sets them apart from the linear inverse",
+                       100 * rules->trust));
+    }
     return NNL_OK;
 }
 
@@ -129,15 +152,19 @@ static nnl_status design(const void *config, const nnl_design *task, nnl_error *
     nnl_inverse_design self;
     NNL_TRY(nnl_inverse_begin(task, given->horizon ? (double)given->horizon : NAN, &self, err));
     nnl_inverse *law = self.law;
+    const double *linear = law->start;
+    const size_t n_terms = nnl_inverse_terms(&law->shape);
+    law->locality = LOCALITY;
     double *start = nnl_inverse_set_rules(
         &self, (const size_t[]){given->memberships, given->memberships}, NNL_FUZZY_BELL);
     const size_t count = NNL_INVERSE_PREMISES * given->memberships * nnl_fuzzy_stride(&law->rules);
     double *memberships = NNL_NEW(task->arena, double, count);
     law->memberships = memberships;
-    law->locality = LOCALITY;
     (void)nnl_design_trains(task, "consequents", start, law->rls.size);
     if (nnl_design_trains(task, "memberships", memberships, count)) {
-        NNL_TRY(train(given, &self, memberships, start, err));
+        NNL_TRY(train(
+            given, &self, memberships,
+            &(blend){linear, nullptr, start + n_terms, n_terms, law->rls.size - n_terms, 1}, err));
     }
     task->made->rules = rules_text(&self);
     nnl_inverse_finish(&self);

@@ -11,11 +11,13 @@ enum {
     LAST_STEPS = 45,
     FEWEST_UNITS = 8,
     MOST_UNITS = 16,
+    WIDENINGS = 2,
     OUTPUT_UNITS = 4
 };
 
-static constexpr double WORK = 0.25;      /* roughly in seconds, but counted in arithmetic */
-static constexpr double WORTHWHILE = 0.8; /* of the linear model's loss */
+static constexpr double WORK = 0.25;        /* roughly in seconds, but counted in arithmetic */
+static constexpr double GOOD_ENOUGH = 1e-4; /* a loss: an error of 1% */
+static constexpr double WORTHWHILE = 0.8;   /* of the linear model's loss */
 
 /* A linear system about a point, with the usual size of each state's moves. */
 typedef struct {
@@ -197,6 +199,15 @@ static nnl_learner train(nnl_learner linear, const nnl_model_experiment *experim
     nnl_learner neural = nnl_learner_widen(&linear, more, &rng, arena);
     teach(&neural, &brief, BRIEF_STEPS, WORK / 3, arena);
     teach(&neural, &whole, LAST_STEPS, WORK, arena);
+    for (size_t round = 0; round < WIDENINGS && neural.loss > 2 * floor + GOOD_ENOUGH; round++) {
+        nnl_learner wider = nnl_learner_widen(&neural, more, &rng, arena);
+        teach(&wider, &brief, BRIEF_STEPS, WORK / 2, arena);
+        teach(&wider, &whole, LAST_STEPS, 1.5 * WORK, arena);
+        if (!(wider.loss < WORTHWHILE * neural.loss)) {
+            break;
+        }
+        neural = wider;
+    }
     return neural.loss < WORTHWHILE * linear.loss ? neural : linear;
 }
 

@@ -26,8 +26,8 @@ void nnl_clone_look(const nnl_clone_view *self, nnl_real *record, const nnl_samp
     }
 }
 
-void nnl_clone_remember(const nnl_clone_view *self, nnl_real *record, const nnl_real *applied) {
-    nnl_shift_in(record + (self->lags + 1) * nnl_clone_row_size(self), self->lags, applied,
+void nnl_clone_remember(const nnl_clone_view *self, nnl_real *record, const nnl_real *commands) {
+    nnl_shift_in(record + (self->lags + 1) * nnl_clone_row_size(self), self->lags, commands,
                  self->n_inputs);
 }
 
@@ -58,14 +58,24 @@ static void step(const void *constants, void *memory, const nnl_sample *in, nnl_
     }
     const nnl_real *answer = nnl_mlp_forward(&self->net, self->weights, values);
     for (size_t i = 0; i < self->view.n_inputs; i++) {
+        const nnl_real kept = nnl_clamp(answer[i], self->scales[NNL_CLONE_LOWS * columns + n + i],
+                                        self->scales[NNL_CLONE_HIGHS * columns + n + i]);
         u[i] = centres[n + i] + spreads[n + i] * answer[i];
+        values[nnl_mlp_values(&self->net) + i] = centres[n + i] + spreads[n + i] * kept;
     }
 }
 
 static void update(const void *constants, void *memory, const nnl_sample *in,
                    const nnl_real *applied) {
+    const nnl_clone *self = constants;
+    const size_t m = self->view.n_inputs;
+    nnl_real *end = (nnl_real *)memory + nnl_clone_size(&self->view);
+    const nnl_real *commands = end + nnl_mlp_values(&self->net);
     (void)in;
-    nnl_clone_remember(&((const nnl_clone *)constants)->view, memory, applied);
+    nnl_clone_remember(&self->view, memory, commands);
+    for (size_t i = 0; i < self->view.lags * m; i++) {
+        (end - self->view.lags * m)[i] += self->leak * (applied[i % m] - commands[i % m]);
+    }
 }
 
 const nnl_law nnl_clone_law = {.reset = reset, .resume = resume, .step = step, .update = update};

@@ -1,6 +1,6 @@
 /* A network that copies another controller or an operator. A row holds the measurements, the set
- * points and any references. The network reads this sample's row, its last `lags` changes, and the
- * last `lags` inputs. */
+ * points and any references. The network reads this sample's row, its last `lags` changes, and its
+ * own last `lags` commands. Against windup, those leak towards what the actuator delivered. */
 #ifndef NNL_CONTROLLERS_STEP_CLONE_H
 #define NNL_CONTROLLERS_STEP_CLONE_H
 
@@ -25,9 +25,9 @@ void nnl_clone_start(const nnl_clone_view *self, nnl_real *record, const nnl_sam
                      const nnl_real *u);
 void nnl_clone_look(const nnl_clone_view *self, nnl_real *record, const nnl_sample *in,
                     nnl_real *features);
-void nnl_clone_remember(const nnl_clone_view *self, nnl_real *record, const nnl_real *applied);
+void nnl_clone_remember(const nnl_clone_view *self, nnl_real *record, const nnl_real *commands);
 
-/* Its memory is the record, and then the network's values. */
+/* Its memory is the record, the network's values and the command. */
 typedef struct {
     nnl_clone_view view;
     nnl_mlp net;
@@ -35,6 +35,7 @@ typedef struct {
     /* Four rows, with a column for each feature and then each input: the centres, the spreads, and
      * the scaled range that training covered. */
     const nnl_real *scales;
+    nnl_real leak; /* in a sample */
 } nnl_clone;
 
 enum { NNL_CLONE_CENTRES, NNL_CLONE_SPREADS, NNL_CLONE_LOWS, NNL_CLONE_HIGHS, NNL_CLONE_SCALES };

@@ -1,7 +1,9 @@
 #include "controllers/step/inverse.h"
 
 #define SURPRISE 25.0 /* times the usual squared error */
-#define MOVED 6.0     /* deviations of the sensor's noise */
+#define WIDE 100.0    /* variances, over that of the error */
+#define NARROW 0.3
+#define MOVED 6.0 /* deviations of the sensor's noise */
 
 size_t nnl_inverse_memory_size(const nnl_inverse *self) {
     const size_t work = self->rules.n_rules + self->rules.firsts[NNL_INVERSE_PREMISES];
@@ -46,6 +48,22 @@ static nnl_real answer(const nnl_inverse *self, nnl_inverse_memory *state, const
     return nnl_dot(self->rls.size, state->weights, phi);
 }
 
+/* The likeliest causes of a surprise are a change of gain, which scales the weights of the outputs'
+ * terms together, and a load. Their uncertainty is reopened wide, and the rest a little. */
+static void reopen(const nnl_inverse *self, nnl_inverse_memory *state) {
+    const size_t size = self->rls.size;
+    const size_t n = nnl_inverse_terms(&self->shape);
+    nnl_real *covariance = state->weights + size;
+    nnl_real *scaled = covariance + size * size;
+    for (size_t i = 0; i < size; i++) {
+        scaled[i] = i % n <= self->shape.na || i % n == n - 1 ? state->weights[i] : 0;
+    }
+    for (size_t i = 0; i < size; i++) {
+        nnl_add_scaled(size, WIDE * scaled[i], scaled, covariance + i * size);
+        covariance[i * (size + 1)] += i == n - 1 ? WIDE : NARROW;
+    }
+}
+
 /* While the output stands still, noise would wear the slopes down, so only the bias learns. */
 static void learn(const nnl_inverse *self, nnl_inverse_memory *state) {
     const nnl_inverse_shape *shape = &self->shape;
@@ -57,7 +75,7 @@ static void learn(const nnl_inverse *self, nnl_inverse_memory *state) {
     const nnl_real usual = nnl_max(state->usual_square, self->input_noise * self->input_noise);
     const bool is_surprise = square > SURPRISE * usual;
     if (is_surprise) {
-        nnl_rls_reset(&self->rls, filter);
+        reopen(self, state);
     }
     state->usual_square += (square - state->usual_square) * (is_surprise ? 0.1 : 0.03);
     if (fabs(z[0] - z[1]) > MOVED * self->output_noise || is_surprise) {

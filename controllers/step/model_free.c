@@ -8,7 +8,7 @@ static size_t features(const nnl_model_free *self, const nnl_real *setpoint, nnl
     const size_t n = self->n_units;
     nnl_rbf_shares(n, setpoint[0], phi);
     for (size_t j = 0; j < n; j++) {
-        phi[n + j] = phi[j] * setpoint[0];
+        phi[n + j] = phi[j] * (setpoint[0] + setpoint[1] / self->magnification);
         phi[2 * n + j] = phi[j] * setpoint[1];
     }
     return NNL_MODEL_FREE_TERMS * n;

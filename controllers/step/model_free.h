@@ -2,8 +2,9 @@
  *
  *     u = u0 + kp e + W . phi,    W += rate e phi / (phi . phi)
  *
- * For each unit, phi holds its share at the set point s, times 1, s and the next move of s. The
- * error is credited to the phi of a dead time before. With one unit, this is a single neuron. */
+ * For each unit, phi holds its share at the set point s, times 1, the next s and the move to that.
+ * The error is credited to the phi of a dead time before. With one unit, this is a single neuron.
+ */
 #ifndef NNL_CONTROLLERS_STEP_MODEL_FREE_H
 #define NNL_CONTROLLERS_STEP_MODEL_FREE_H
 
