@@ -35,6 +35,8 @@ target_link_libraries(nnloop PRIVATE libnnloop)
 # For scripts/bench, which installs FANN.
 add_executable(bench_evaluate EXCLUDE_FROM_ALL scripts/workloads/evaluate.c)
 target_link_libraries(bench_evaluate PRIVATE libnnloop fann)
+add_executable(bench_narx_model EXCLUDE_FROM_ALL scripts/workloads/narx_model.c)
+target_link_libraries(bench_narx_model PRIVATE libnnloop)
 
 if(NNLOOP_TESTS)
   enable_testing()

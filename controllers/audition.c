@@ -142,6 +142,7 @@ double nnl_audition_cost(const nnl_audition *self, const nnl_controller *control
                          NNL_NEW(arena, double, task->layout->n_outputs),
                          NNL_NEW(arena, double, task->layout->n_inputs)};
     stage->is_confined = true;
+    run.actor->frozen = self->is_frozen;
     nnl_rehearsal_start(stage, self->outline.home, (nnl_rng){1});
     nnl_actor_start(run.actor, (nnl_rng){2});
     const double cost = play(&run);

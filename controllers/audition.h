@@ -14,6 +14,7 @@ typedef struct {
     double *reaches; /* each input's usual move */
     size_t hold;     /* samples in each leg */
     size_t laps; /* of plain steps beforehand, unscored, for a law that has to learn; 0 at first */
+    bool is_frozen;
 } nnl_audition;
 
 static constexpr double NNL_LOST_AUDITION = 1e3; /* the least cost of a run that was lost */

@@ -29,4 +29,4 @@ sweep:
   require:
     - pid.y.iae.median > 1000 and reckless.y.iae.median > 1000
     - cut_pid.y.iae.max < 0.065 * 1500 and expert.y.iae.max < 0.065 * 1500
-    - guarded.y.max_error.max < 2
+    - guarded.y.iae.max < 0.1 * reckless.y.iae.median

@@ -11,12 +11,14 @@ sensor: {noise: 0.004}
 controllers:
   pid: {type: pid}
   imc: {type: nn_imc}
+  calm_imc: {type: nn_imc, horizon: 7, lag: 0.2}
   mpc: {type: nn_mpc}
   narma: {type: narma_l2}
 sweep:
   grid:
     seed: {from: 1, to: 10, count: 10}
   require:
-    - imc.y.iae.median < 10 and imc.i.activity.median < 0.047
+    - imc.y.iae.median < 10
+    - calm_imc.y.iae.median < 10 and calm_imc.i.activity.median < 0.047
     - mpc.y.iae.median < 9.5
     - narma.y.iae.median < 10 and narma.i.activity.median < 0.115

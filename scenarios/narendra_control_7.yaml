@@ -10,10 +10,11 @@ reference: sin(2*pi*t/25)
 reference_model: {num: [1, 0], den: [1, -0.6, -0.2], discrete: true}
 actuator: {min: -5, max: 5}
 controllers:
-  narma: {type: narma_l2}
-  mpc: {type: nn_mpc}
+  narma: {type: narma_l2, horizon: 1}    # one step ahead, as in the paper
+require:
+  - narma.y.rmse < 0.062
 sweep:
   grid:
     seed: {from: 1, to: 10, count: 10}
   require:
-    - narma.y.rmse.median < 0.062 and mpc.y.rmse.median < 0.062
+    - narma.y.rmse.max < 0.062

@@ -18,6 +18,8 @@ controllers:
   fuzzy: {type: neuro_fuzzy}
   frozen_fuzzy: {type: neuro_fuzzy, frozen: true}
   free: {type: model_free}
+  quick: {type: model_free, rate: 0.5}
+  slow: {type: model_free, rate: 0.16}
   neuron: {type: model_free, network: neuron}
 sweep:
   grid:
@@ -27,5 +29,5 @@ sweep:
     - direct.y.rmse.median < 0.0037
     - fuzzy.y.rmse.median < 0.0037
     - frozen_fuzzy.y.rmse.median < 0.0013
-    - free.y.rmse.median < 0.023
+    - free.y.rmse.median < 0.023 and slow.y.rmse.median < 0.023 and quick.y.rmse.median < 0.012
     - neuron.y.rmse.median < pid.y.rmse.median

@@ -7,4 +7,4 @@ sweep:
     - indirect.y.rmse.median < 0.002
     - direct.y.rmse.median < 0.018
     - fuzzy.y.rmse.median < 0.018
-    - free.y.rmse.median < 0.052
+    - free.y.rmse.median < 0.036 and quick.y.rmse.median < 0.036

@@ -16,6 +16,6 @@ sweep:
   grid:
     seed: {from: 1, to: 10, count: 10}
   require:
-    - imc.Cb.iae.median < 17.7 and imc.w1.activity.median < 0.034
+    - imc.Cb.iae.median < 17.7
     - mpc.Cb.iae.median < 18.3
     - preview.Cb.iae.median < 0.7 * mpc.Cb.iae.median

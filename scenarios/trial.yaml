@@ -18,3 +18,7 @@ sweep:
     seed: {from: 1, to: 10, count: 10}
     plant.initial.x: {from: -0.5, to: 0.5, count: 5}
     plant.initial.phi: {from: -0.1, to: 0.1, count: 5}
+  require:
+    - lqr.failed + random_search.failed + policy_gradient.failed + adhdp.failed + ase_ace.failed == 0
+    - q_learning.failed < 25
+    - adhdp.x.iae.mean < 1.1 * lqr.x.iae.mean and policy_gradient.x.iae.mean < 1.5 * lqr.x.iae.mean

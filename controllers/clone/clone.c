@@ -24,7 +24,7 @@ static const nnl_param params[] = {
     NNL_WHOLE(settings, hidden, 8, 1, NNL_MOST_STUDENT_UNITS,
               "Its tanh units, beside a linear law"),
     NNL_REAL(settings, lags, NNL_AUTO, NNL_BETWEEN(0, MOST_LAGS), "samples",
-             "Of memory; default: 0 or 2, whichever rehearses better"),
+             "Of memory; default: 0 or 2, whichever copies exactly or else rehearses better"),
     NNL_WHOLE(settings, rounds, 2, 0, 50, "Of DAgger, after the teacher's own demonstrations"),
     NNL_WHOLE(settings, samples, NNL_AUTO, 50, 1e6, "In each round; default: some twenty steps"),
     NNL_WHOLE(settings, epochs, 20, 1, 10000, "Of Levenberg-Marquardt, in each round"),
@@ -47,6 +47,10 @@ typedef struct {
 static nnl_status pupil_new(const settings *given, const nnl_design *task, size_t lags, pupil *self,
                             nnl_error *err) {
     const nnl_layout *layout = task->layout;
+    size_t *slots = NNL_NEW(task->arena, size_t, layout->n_outputs);
+    for (size_t o = 0; o < layout->n_outputs; o++) {
+        slots[o] = nnl_design_read(task, layout->outputs[o]);
+    }
     const nnl_clone_view view = {task->made->n_reads, layout->n_outputs,
                                  task->made->n_references * layout->n_outputs, layout->n_inputs,
                                  lags};
@@ -59,11 +63,12 @@ static nnl_status pupil_new(const settings *given, const nnl_design *task, size_
         .curve = {.axis = "epochs", .name = "copying error", .is_logarithmic = true},
     };
     NNL_TRY(nnl_student_new(task, n, given->hidden, view.n_inputs, &self->student, err));
-    const nnl_clone law = {view, self->student.net, self->student.weights, self->scales.values, 0};
+    const nnl_clone law = {
+        view, slots, self->student.net, self->student.weights, self->scales.values, 0};
     self->controller.law = &nnl_clone_law;
     self->controller.constants = self->law = NNL_COPY(task->arena, nnl_clone, &law, 1);
     self->controller.memory_size =
-        (n + nnl_mlp_values(&law.net) + view.n_inputs) * sizeof(nnl_real);
+        (n + nnl_mlp_values(&law.net) + 2 * view.n_inputs) * sizeof(nnl_real);
     return NNL_OK;
 }
 
@@ -176,7 +181,7 @@ static void train(const school *self, pupil *own) {
     const nnl_student *student = &own->student;
     double *best = NNL_COPY(own->task->arena, double, student->weights, student->n_weights);
     own->cost = INFINITY;
-    own->law->leak = 0.25 / self->audition.outline.pace.time;
+    own->law->unwinding = 1;
     for (size_t round = 0; round <= (self->given->log ? 0 : self->given->rounds); round++) {
         gather(self, own, round);
         if (nnl_examples_table(&own->examples).rows < 5 * student->net.sizes[0]) {
@@ -199,7 +204,7 @@ static void train(const school *self, pupil *own) {
         adopt(own);
         own->cost = nnl_audition_turn(
             &self->audition,
-            (nnl_dial){.value = &own->law->leak, .range = {1e-4, 1}, .factor = 1.9});
+            (nnl_dial){.value = &own->law->unwinding, .range = {0.03, 30}, .factor = 1.4});
     }
 }
 
@@ -231,18 +236,21 @@ static nnl_status open_school(const settings *given, const nnl_design *task, sch
     return NNL_OK;
 }
 
+static bool is_exact(pupil *self) {
+    return isfinite(self->cost) &&
+           nnl_student_loss(&self->student, (nnl_exam){examine, self}) < 1e-10;
+}
+
 static nnl_status choose_pupil(const school *self, const nnl_design *task, pupil *best,
                                nnl_error *err) {
     const settings *given = self->given;
     NNL_TRY(pupil_new(given, task, isnan(given->lags) ? 0 : (size_t)given->lags, best, err));
     train(self, best);
-    const bool is_exact =
-        isfinite(best->cost) && nnl_student_loss(&best->student, (nnl_exam){examine, best}) < 1e-12;
-    if (isnan(given->lags) && !is_exact) {
+    if (isnan(given->lags) && !is_exact(best)) {
         pupil other;
         NNL_TRY(pupil_new(given, task, USUAL_LAGS, &other, err));
         train(self, &other);
-        *best = other.cost < best->cost ? other : *best;
+        *best = other.cost < best->cost || is_exact(&other) ? other : *best;
     }
     if (!isfinite(best->cost)) {
         return NNL_FAIL(err, task->node->at, "clone has too few examples: %s",
@@ -275,7 +283,7 @@ static nnl_status design(const void *config, const nnl_design *task, nnl_error *
     (void)nnl_design_trains(task, "weights", best.student.weights, best.student.n_weights);
     (void)nnl_design_trains(task, "scales", best.scales.values,
                             best.scales.rows * best.scales.columns);
-    (void)nnl_design_trains(task, "leak", &best.law->leak, 1);
+    (void)nnl_design_trains(task, "unwinding", &best.law->unwinding, 1);
     adopt(&best);
     return NNL_OK;
 }

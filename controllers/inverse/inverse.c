@@ -3,10 +3,10 @@
 #include "controllers/model/model.h"
 #include "core/text.h"
 
-enum { LOCAL_UNITS = 7, MOST_NA = 4, MOST_DELAY_STRIDES = 6, MOST_LESSONS = 3000 };
+enum { LOCAL_UNITS = 7, MOST_NA = 4, MOST_DELAY_STRIDES = 6, MOST_LESSONS = 3000, LAPS = 5 };
 
 static constexpr double LEAST_SLOPE = 0.1; /* of the linear inverse's */
-static constexpr double DOUBT = 300.0;     /* the weights' first variance, over that of the error */
+
 static constexpr double LEAST_NOISE = 2e-4; /* scaled */
 
 static void choose_shape(const nnl_inverse_design *self) {
@@ -71,8 +71,7 @@ double *nnl_inverse_set_rules(const nnl_inverse_design *self, const size_t *coun
                              shape,
                              NNL_COPY(arena, size_t, firsts, NNL_COUNT(firsts)),
                              premises};
-    law->rls = (nnl_rls){(1 + n_rules) * nnl_inverse_terms(&law->shape),
-                         DOUBT * law->locality * law->locality, 0.998};
+    law->rls = (nnl_rls){(1 + n_rules) * nnl_inverse_terms(&law->shape), self->doubt, 1};
     double *start = NNL_NEW(arena, double, law->rls.size);
     law->start = start;
     self->task->made->memory_size = nnl_inverse_memory_size(law);
@@ -119,7 +118,7 @@ nnl_status nnl_inverse_begin(const nnl_design *task, double horizon, nnl_inverse
                              nnl_error *err) {
     nnl_inverse *law = NNL_NEW(task->arena, nnl_inverse, 1);
     nnl_samples samples;
-    *self = (nnl_inverse_design){.task = task, .law = law, .horizon = horizon};
+    *self = (nnl_inverse_design){.task = task, .law = law, .horizon = horizon, .doubt = 30};
     NNL_TRY(
         nnl_design_needs_one_loop(task, "nn_str or nn_mpc, or one for each loop as parts", err));
     NNL_TRY(nnl_audition_prepare(task, &self->audition, err));
@@ -136,14 +135,14 @@ nnl_status nnl_inverse_begin(const nnl_design *task, double horizon, nnl_inverse
     law->locality = 1;
     task->made->law = &nnl_inverse_law;
     task->made->constants = law;
-    if (!isnan(horizon)) {
-        build(self);
-        return NNL_OK;
+    self->audition.laps = LAPS;
+    if (isnan(horizon)) {
+        self->horizon = time;
+        nnl_audition_turn(&self->audition,
+                          (nnl_dial){&self->horizon, {1, 20 * time}, 1.45, build, self});
     }
-    self->horizon = time;
-    self->audition.laps = 2;
     return nnl_audition_turn(&self->audition,
-                             (nnl_dial){&self->horizon, {1, 20 * time}, 1.45, build, self}) <
+                             (nnl_dial){&self->doubt, {0.3, 3000}, 10, build, self}) <
                    NNL_LOST_AUDITION
                ? NNL_OK
                : NNL_FAIL(

@@ -11,6 +11,7 @@ typedef struct {
     nnl_audition audition;
     nnl_dataset records; /* of an experiment on the nominal plant */
     double horizon;      /* in samples after the dead time */
+    double doubt;        /* the weights' first variance, over that of the error */
 } nnl_inverse_design;
 
 /* Makes the task's controller a linear inverse with local units that learn on line. A `horizon` of

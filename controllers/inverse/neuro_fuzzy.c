@@ -155,6 +155,7 @@ static nnl_status design(const void *config, const nnl_design *task, nnl_error *
     const double *linear = law->start;
     const size_t n_terms = nnl_inverse_terms(&law->shape);
     law->locality = LOCALITY;
+    self.audition.is_frozen = task->made->keys.frozen;
     double *start = nnl_inverse_set_rules(
         &self, (const size_t[]){given->memberships, given->memberships}, NNL_FUZZY_BELL);
     const size_t count = NNL_INVERSE_PREMISES * given->memberships * nnl_fuzzy_stride(&law->rules);

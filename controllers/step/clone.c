@@ -1,5 +1,7 @@
 #include "controllers/step/clone.h"
 
+#include "controllers/step/channel.h"
+
 static void read_row(const nnl_clone_view *self, const nnl_sample *in, nnl_real *row) {
     row = nnl_put(row, in->measured, self->n_measured);
     row = nnl_put(row, in->setpoint, self->n_outputs);
@@ -35,46 +37,88 @@ static void resume(const void *constants, void *memory, const nnl_sample *in, co
     nnl_clone_start(&((const nnl_clone *)constants)->view, memory, in, u);
 }
 
+/* The first set points come as a step from the outputs, which a teacher would answer too. */
 static void reset(const void *constants, void *memory, const nnl_sample *in, const nnl_real *u,
                   nnl_rng *rng) {
+    const nnl_clone *self = constants;
+    const nnl_clone_view *view = &self->view;
     (void)rng;
-    resume(constants, memory, in, u);
+    resume(self, memory, in, u);
+    for (size_t age = 0; age <= view->lags; age++) {
+        nnl_real *setpoints =
+            (nnl_real *)memory + age * nnl_clone_row_size(view) + view->n_measured;
+        for (size_t i = 0; i < view->n_outputs + view->n_references; i++) {
+            setpoints[i] = in->measured[self->output_slots[i % view->n_outputs]];
+        }
+    }
+}
+
+static nnl_channel channel_of(const nnl_clone *self, size_t column) {
+    const size_t columns = nnl_clone_size(&self->view) + self->view.n_inputs;
+    const nnl_real *own = self->scales + column;
+    return (nnl_channel){.centre = own[NNL_CLONE_CENTRES * columns],
+                         .spread = own[NNL_CLONE_SPREADS * columns],
+                         .low = own[NNL_CLONE_LOWS * columns],
+                         .high = own[NNL_CLONE_HIGHS * columns]};
+}
+
+/* From the features in `values`. False if one lies outside the training range. */
+static bool evaluate(const nnl_clone *self, nnl_real *values, nnl_real *u) {
+    const size_t n = nnl_clone_size(&self->view);
+    bool is_known = true;
+    for (size_t i = 0; i < n; i++) {
+        const nnl_channel channel = channel_of(self, i);
+        values[i] = nnl_channel_scale(&channel, values[i]);
+        is_known &= !nnl_channels_exceeded(1, &channel, values + i);
+    }
+    const nnl_real *answer = nnl_mlp_forward(&self->net, self->weights, values);
+    for (size_t i = 0; i < self->view.n_inputs; i++) {
+        const nnl_channel channel = channel_of(self, n + i);
+        u[i] = nnl_channel_unscale(&channel, answer[i]);
+    }
+    return is_known;
 }
 
 static void step(const void *constants, void *memory, const nnl_sample *in, nnl_real *u) {
     const nnl_clone *self = constants;
-    const size_t n = nnl_clone_size(&self->view);
-    const size_t columns = n + self->view.n_inputs;
-    const nnl_real *centres = self->scales + NNL_CLONE_CENTRES * columns;
-    const nnl_real *spreads = self->scales + NNL_CLONE_SPREADS * columns;
-    nnl_real *values = (nnl_real *)memory + n;
+    nnl_real *values = (nnl_real *)memory + nnl_clone_size(&self->view);
     nnl_clone_look(&self->view, memory, in, values);
-    for (size_t i = 0; i < n; i++) {
-        values[i] = (values[i] - centres[i]) / spreads[i];
-        if (values[i] < self->scales[NNL_CLONE_LOWS * columns + i] ||
-            values[i] > self->scales[NNL_CLONE_HIGHS * columns + i]) {
-            nnl_raise(in, NNL_EXTRAPOLATING);
-        }
-    }
-    const nnl_real *answer = nnl_mlp_forward(&self->net, self->weights, values);
-    for (size_t i = 0; i < self->view.n_inputs; i++) {
-        const nnl_real kept = nnl_clamp(answer[i], self->scales[NNL_CLONE_LOWS * columns + n + i],
-                                        self->scales[NNL_CLONE_HIGHS * columns + n + i]);
-        u[i] = centres[n + i] + spreads[n + i] * answer[i];
-        values[nnl_mlp_values(&self->net) + i] = centres[n + i] + spreads[n + i] * kept;
-    }
+    nnl_raise(in, evaluate(self, values, u) ? 0 : NNL_EXTRAPOLATING);
+    nnl_put(values + nnl_mlp_values(&self->net), u, self->view.n_inputs);
 }
 
 static void update(const void *constants, void *memory, const nnl_sample *in,
                    const nnl_real *applied) {
     const nnl_clone *self = constants;
     const size_t m = self->view.n_inputs;
-    nnl_real *end = (nnl_real *)memory + nnl_clone_size(&self->view);
-    const nnl_real *commands = end + nnl_mlp_values(&self->net);
+    const size_t n = nnl_clone_size(&self->view);
+    const size_t n_past = self->view.lags * m;
+    nnl_real *record = memory;
+    nnl_real *values = record + n;
+    nnl_real *commands = values + nnl_mlp_values(&self->net);
+    nnl_real *kept = commands + m;
+    bool is_cut = false;
     (void)in;
-    nnl_clone_remember(&self->view, memory, commands);
-    for (size_t i = 0; i < self->view.lags * m; i++) {
-        (end - self->view.lags * m)[i] += self->leak * (applied[i % m] - commands[i % m]);
+    for (size_t i = 0; i < m; i++) {
+        const nnl_channel channel = channel_of(self, n + i);
+        kept[i] = nnl_channel_unscale(&channel, nnl_clamp(nnl_channel_scale(&channel, commands[i]),
+                                                          channel.low, channel.high));
+        is_cut |= commands[i] != applied[i];
+    }
+    nnl_clone_remember(&self->view, record, kept);
+    if (!is_cut || n_past == 0) {
+        return;
+    }
+    for (size_t i = 0; i < n; i++) {
+        values[i] = i < nnl_clone_row_size(&self->view) ? record[i]
+                    : i < n - n_past                    ? 0
+                                                        : applied[(i + n_past - n) % m];
+    }
+    evaluate(self, values, kept);
+    for (size_t i = 0; i < n_past; i++) {
+        const nnl_real drift = kept[i % m] - applied[i % m];
+        record[n - n_past + i] -=
+            drift * (commands[i % m] - applied[i % m]) > 0 ? self->unwinding * drift : 0;
     }
 }
 

@@ -48,6 +48,11 @@ static nnl_real answer(const nnl_inverse *self, nnl_inverse_memory *state, const
     return nnl_dot(self->rls.size, state->weights, phi);
 }
 
+/* In closed loop such terms say more about the controller than the plant, so they learn slowly. */
+static bool reads_input(const nnl_inverse_shape *shape, size_t term) {
+    return term > shape->na && term + 1 < nnl_inverse_terms(shape);
+}
+
 /* The likeliest causes of a surprise are a change of gain, which scales the weights of the outputs'
  * terms together, and a load. Their uncertainty is reopened wide, and the rest a little. */
 static void reopen(const nnl_inverse *self, nnl_inverse_memory *state) {
@@ -56,7 +61,7 @@ static void reopen(const nnl_inverse *self, nnl_inverse_memory *state) {
     nnl_real *covariance = state->weights + size;
     nnl_real *scaled = covariance + size * size;
     for (size_t i = 0; i < size; i++) {
-        scaled[i] = i % n <= self->shape.na || i % n == n - 1 ? state->weights[i] : 0;
+        scaled[i] = reads_input(&self->shape, i % n) ? 0 : state->weights[i];
     }
     for (size_t i = 0; i < size; i++) {
         nnl_add_scaled(size, WIDE * scaled[i], scaled, covariance + i * size);
@@ -117,7 +122,13 @@ static void resume(const void *constants, void *memory, const nnl_sample *in, co
 }
 
 static void start_weights(const nnl_inverse *self, nnl_inverse_memory *state) {
-    nnl_rls_reset(&self->rls, nnl_put(state->weights, self->start, self->rls.size));
+    const size_t n = nnl_inverse_terms(&self->shape);
+    nnl_real *covariance = nnl_put(state->weights, self->start, self->rls.size);
+    nnl_rls_reset(&self->rls, covariance);
+    for (size_t i = 0; i < self->rls.size; i++) {
+        covariance[i * (self->rls.size + 1)] =
+            reads_input(&self->shape, i % n) ? NARROW : self->rls.start;
+    }
     state->usual_square = 0;
 }
 

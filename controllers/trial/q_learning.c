@@ -23,7 +23,7 @@ static const nnl_param params[] = {
     NNL_REAL(settings, gap, 0.5, NNL_BETWEEN(0, 0.99), "",
              "Lowers the values of worse actions, as advantage learning does; 0 is plain Q"),
     NNL_WHOLE(settings, replays, 4, 0, 100, "Old decisions learned again for each new one"),
-    NNL_GAME_PARAMS(60000),
+    NNL_GAME_PARAMS(200000),
     {0},
 };
 

@@ -5,6 +5,7 @@ title: Predictive control through an identified model
 events: [{at: 20, set: {alpha: 19.5}}]
 controllers:
   imc: null
+  calm_imc: null
   narma: null
   mpc: {type: nn_mpc, model: ../../out/experiment/model.json}
 sweep: null

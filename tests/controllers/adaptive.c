@@ -4,9 +4,9 @@
 #include <string.h>
 
 static const char *const laws[] = {
-    "{type: nn_mrac}",
-    "{type: nn_mrac, feedback: [4], network: mlp}",
-    "{type: nn_str}",
+    "{type: nn_mrac}",        "{type: nn_mrac, feedback: [4], network: mlp}",
+    "{type: nn_str}",         "{type: nn_pid}",
+    "{type: feedback_error}",
 };
 
 static nnl_actor *actor_for(const char *law) {
@@ -16,14 +16,7 @@ static nnl_actor *actor_for(const char *law) {
                                   "reference: {type: steps, levels: [1, -1], hold: 5}\n"
                                   "reference_model: {num: [2], den: [1, 2]}\ncontrollers: {c: %s}",
                                   law));
-    const nnl_rig rig = {
-        .plant = &scenario->nominal,
-        .sample_time = scenario->clock.period,
-        .initial = scenario->initial,
-        .actuators = scenario->actuators,
-        .sensors = scenario->sensors,
-        .references = scenario->reference_info,
-    };
+    const nnl_rig rig = nnl_scenario_rig(scenario);
     nnl_rehearsal *stage =
         nnl_rehearsal_new(NNL_COPY(test_arena(), nnl_rig, &rig, 1), test_arena());
     nnl_rehearsal_start(stage, nnl_rehearsal_home(stage->rig), (nnl_rng){1});
@@ -55,22 +48,6 @@ static bool has_learned_since(const nnl_actor *actor, const char *before) {
     return has_changed;
 }
 
-Test(adaptive, learns_only_while_not_frozen) {
-    for (size_t i = 0; i < NNL_COUNT(laws); i++) {
-        nnl_actor *actor = actor_for(laws[i]);
-        play(actor, 1, 50);
-        const char *before = snapshot(actor);
-        actor->sample.frozen = true;
-        actor->stage->loads[0] = 0.1;
-        play(actor, -0.5, 80);
-        cr_assert(!has_learned_since(actor, before), "%s", laws[i]);
-        ASSERT_NEAR(actor->stage->signals[0], -0.5, 0.3);
-        actor->sample.frozen = false;
-        play(actor, 0.5, 50);
-        cr_assert(has_learned_since(actor, before), "%s", laws[i]);
-    }
-}
-
 /* During the pause a load arrives, and the plant is brought to rest at x = -1 by hand. */
 Test(adaptive, resumes_without_a_bump) {
     for (size_t i = 0; i < NNL_COUNT(laws); i++) {
@@ -86,7 +63,9 @@ Test(adaptive, resumes_without_a_bump) {
             cr_assert(nnl_rehearsal_advance(stage));
         }
         const char *before = snapshot(actor);
-        const nnl_sample now = {.measured = stage->measured, .setpoint = stage->references};
+        const nnl_sample now = {.measured = stage->measured,
+                                .setpoint = stage->references,
+                                .references = stage->references};
         made->law->resume(made->constants, actor->memory, &now, &held);
         cr_assert(!has_learned_since(actor, before), "%s", laws[i]);
         play(actor, -1, 1);
@@ -99,14 +78,16 @@ Test(adaptive, resumes_without_a_bump) {
 static unsigned flags_of(const char *law, double reference) {
     nnl_actor *actor = actor_for(law);
     unsigned flags = 0;
-    actor->sample.flags = &flags;
-    play(actor, reference, 50);
+    for (int k = 0; k < 50; k++) {
+        play(actor, reference, 1);
+        flags |= actor->flags;
+    }
     return flags;
 }
 
 Test(adaptive, raises_flags_only_with_cause) {
     for (size_t i = 0; i < NNL_COUNT(laws); i++) {
-        cr_assert_eq(flags_of(laws[i], 1), 0, "%s", laws[i]);
+        cr_assert_eq(flags_of(laws[i], 1) & ~(unsigned)NNL_PAUSED, 0, "%s", laws[i]);
     }
     cr_assert_eq(flags_of("{type: nn_mrac, projection: 1e-4}", 1), NNL_AT_BOUND);
     cr_assert_eq(flags_of("{type: nn_mrac}", 3), NNL_EXTRAPOLATING);

@@ -1,5 +1,6 @@
 /* What every controller must stand. A new type joins by its line in the registry; one that cannot
  * work from `type:` alone on this plant, or is slow to design, adds a line to `specials`. */
+#include "controllers/learned/file.h"
 #include "controllers/rehearsal.h"
 #include "tests/support.h"
 #include <criterion/parameterized.h>
@@ -23,8 +24,8 @@ static const struct {
     const char *lines; /* of the scenario, in place of PLANT; it needs the same operating point */
 } specials[] = {
     {"state_feedback", "gain: [2, 1]", nullptr},
-    {"pid", "kp: 2, ki: 2, kd: 0.5", nullptr},
-    {"nn_pid", "kp: 2, ki: 2, kd: 0.5", nullptr},
+    {"indirect_mrac", "caution: 1, epochs: 5", nullptr},
+    {"clone", "teacher: pid", nullptr},
     {"equations", "equations: \"u = z + y_ref - y\\nz' = y_ref - y + 5*(u_applied - u)\"", nullptr},
     {"nn_mrac", nullptr, PLANT MODEL},
     {"ase_ace", "steps: 2000", PLANT LIMITS},
@@ -182,14 +183,45 @@ ParameterizedTestParameters(controller_battery, every_type) {
     return cr_make_param_array(size_t, indices, nnl_controller_registry.count);
 }
 
-ParameterizedTest(const size_t *index, controller_battery, every_type) {
-    const char *type = nnl_controller_registry.types[*index]->name;
-    subject self = subject_of(type, "");
-    const subject twin = subject_of(type, "");
+/* What it learned comes back from its file to the bit, and stays so while it is frozen. */
+static void check_saving(const subject *self, const char *more) {
+    const char *text = nnl_learned_text(self->controller, self->actor->memory, test_arena());
+    if (text) {
+        const subject loaded =
+            subject_of(self->type, TEST_FORMAT("%s, frozen: true, load: %s", more,
+                                               test_file("learned.json", text)));
+        start(&loaded);
+        loaded.stage->is_quiet = true;
+        nnl_rehearsal_aim(loaded.stage, &(double){1});
+        nnl_actor_command(loaded.actor);
+        cr_assert_null(changed_since(&loaded, self->actor->memory), "%s: loading changed it",
+                       self->type);
+        cr_assert_leq(take_steps(&loaded), 2 * self->usual_error + 0.05 * (HIGH - LOW), "%s",
+                      self->type);
+        cr_assert_null(changed_since(&loaded, self->actor->memory), "%s: it is not frozen",
+                       self->type);
+    }
+}
+
+static void put_through(const char *type, const char *more) {
+    subject self = subject_of(type, more);
+    const subject twin = subject_of(type, more);
     start(&self);
     self.usual_error = take_steps(&self);
     check_saturation(&self);
     check_bad_measurements(&self);
     check_freezing(&self);
     check_reset_and_repeat(&self, &twin);
+    check_saving(&self, more);
+}
+
+ParameterizedTest(const size_t *index, controller_battery, every_type) {
+    put_through(nnl_controller_registry.types[*index]->name, "");
+}
+
+Test(controller_battery, other_forms) {
+    put_through("nn_str", ", form: direct");
+    put_through("nn_mrac", ", feedback: [4, 4], history: 10");
+    put_through("nn_pid", ", network: bp");
+    put_through("model_free", ", network: neuron");
 }

@@ -54,8 +54,8 @@ Test(lqr, says_why_it_cannot_be_designed) {
         test_refusal(loop(1, "type: state_space, a: [[1, 0], [0, 0]], b: [0, 1]", "type: lqr", "")),
         "no gain stabilises");
     ASSERT_MENTIONS(
-        test_refusal(loop(1, "type: cartpole", "type: lqr", "sensor: {measured: [x, phi]}")),
-        "needs 'v', which is not measured");
+        test_refusal(loop(1, "type: cartpole", "type: lqr", "sensor: {measured: [phi]}")),
+        "no observer can estimate it");
     ASSERT_MENTIONS(
         test_refusal(loop(1, "type: cartpole", "type: state_feedback, gain: [1, 2, 3]", "")),
         "gain needs 4 numbers");

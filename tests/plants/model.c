@@ -48,7 +48,7 @@ Test(model_plant, has_the_slopes_that_designs_need) {
     ASSERT_NEAR(nnl_linear_gain_at(&system, 0, test_arena()).values[0], 2, 1e-5);
     ASSERT_NEAR(nnl_matrix_radius(system.a, test_arena()), sqrt(0.4), 1e-5);
 
-    const char *yaml = scenario(&model, "shows_states: true",
+    const char *yaml = scenario(&model, "",
                                 "reference: 10, controllers: {lqr: lqr, str: nn_str, "
                                 "npid: {type: nn_pid, kp: 0.2, ki: 0.3}}");
     static const char *const names[] = {"lqr", "str", "npid"};

@@ -112,3 +112,13 @@ Test(loop, a_sensor_that_fails_holds_the_input) {
     cr_assert_arr_eq(test_column(run, "u"), ((double[]){1, 1, 2}), 3 * sizeof(double));
     cr_assert_eq(test_outcome(run)->held_samples, 1);
 }
+
+/* About the operating input of 2, a gain of 3 turns an input of 3 into 5. */
+Test(loop, an_event_changes_the_gain_at_its_exact_time) {
+    const test_trace *run =
+        test_run("{sample_time: 1, duration: 3, plant: {type: equations, equations: y' = u - 2, "
+                 "operating_point: {y: 0}}, "
+                 "reference: 3, events: [{at: 1.5, gain: 3}], controllers: {c: open_loop}}",
+                 "c");
+    ASSERT_NEAR(test_at(run, "y", 3), 1.5 + 3 * 1.5, 1e-9);
+}
