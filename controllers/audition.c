@@ -1,14 +1,18 @@
 #include "controllers/audition.h"
 
 #include "controllers/rehearsal.h"
+#include "controllers/step/open_loop.h"
 
-enum { SHORTEST_LEG = 30, LONGEST_LEG = 3000, MOST_TURNS = 12 };
+enum { SHORTEST_LEG = 30, LONGEST_LEG = 1500, MOST_TURNS = 12 };
 
 /* A reference model says how briskly to move, and that following it closely matters. */
 static const struct priorities {
     double effort, high_gain, changed_weight;
 } without_model = {0.1, 2, 1}, with_model = {0.02, 1.5, 0.3};
 
+static constexpr double LOST = 1e3;      /* the least cost of a run that was lost */
+static constexpr double PASS_MARK = 0.6; /* of a constant input's cost */
+static constexpr double CLEARLY_WORSE = 1.1;
 static constexpr double RANGE_SHARE =
     0.025; /* of the actuator's range, below which no reach falls */
 static constexpr double WORTHWHILE = 0.995; /* of the cost, for another turn */
@@ -47,8 +51,16 @@ nnl_status nnl_audition_prepare(const nnl_design *task, nnl_audition *self, nnl_
     NNL_TRY(nnl_outline_find(task, &self->outline, err));
     const double lag = self->outline.pace.time + nnl_longest_dead_time(rig);
     self->hold =
-        (size_t)nnl_clamp(fmax(10 * lag, 1.5 * nnl_model_settling(rig)), SHORTEST_LEG, LONGEST_LEG);
+        (size_t)nnl_clamp(fmax(10 * lag, 1.2 * nnl_model_settling(rig)), SHORTEST_LEG, LONGEST_LEG);
     self->reaches = usual_moves(self);
+    const size_t m = task->layout->n_inputs;
+    const nnl_open_loop idle = {m, NNL_NEW(task->arena, bool, m), self->outline.home.inputs};
+    const bool uses_plant_model = task->made->uses_plant_model;
+    self->pass_mark =
+        PASS_MARK * fmin(nnl_audition_cost(self, &(nnl_controller){.law = &nnl_open_loop_law,
+                                                                   .constants = &idle}),
+                         5 * (double)task->layout->n_outputs);
+    task->made->uses_plant_model = uses_plant_model;
     return NNL_OK;
 }
 
@@ -107,33 +119,34 @@ static double play_leg(const attempt *self, size_t leg) {
             cost += self->priorities->effort * fabs(stage->applied[i] - self->last_inputs[i]) /
                     audition->reaches[i];
         }
-        if (!(cost < 10 * NNL_LOST_AUDITION * (double)(k + 1))) {
+        if (!(cost < 10 * LOST * (double)(k + 1))) {
             return NAN;
         }
     }
     return cost / (double)audition->hold;
 }
 
-/* A loss under a changed gain only makes the cost some times higher. */
-static double play(const attempt *self) {
+/* A loss under a changed gain only makes the cost some times higher. It stops at `enough`. */
+static double play(const attempt *self, double enough) {
     const nnl_rehearsal *stage = self->actor->stage;
     const size_t warming = 2 * self->audition->laps;
     double cost = 0;
-    for (size_t i = 0; i < warming + NNL_COUNT(legs); i++) {
+    for (size_t i = 0; i < warming + NNL_COUNT(legs) && cost <= enough; i++) {
         const size_t leg = i < warming ? 2 - i % 2 : i - warming;
         const double own = play_leg(self, leg);
         if (isnan(own)) {
-            return legs[leg].gain != 1 ? 10 * cost : NNL_LOST_AUDITION * (1 + 1 / (double)stage->k);
+            return legs[leg].gain != 1 ? 10 * cost : LOST * (1 + 1 / (double)stage->k);
         }
         cost += i < warming
                     ? 0
                     : legs[leg].weight *
                           (legs[leg].gain != 1 ? self->priorities->changed_weight : 1) * own;
     }
-    return fmin(cost, NNL_LOST_AUDITION);
+    return fmin(cost, LOST);
 }
 
-double nnl_audition_cost(const nnl_audition *self, const nnl_controller *controller) {
+static double cost_up_to(const nnl_audition *self, const nnl_controller *controller,
+                         double enough) {
     const nnl_design *task = self->task;
     nnl_arena *arena = nnl_arena_within(task->arena);
     nnl_rehearsal *stage = nnl_rehearsal_new(task->rig, arena);
@@ -145,10 +158,14 @@ double nnl_audition_cost(const nnl_audition *self, const nnl_controller *control
     run.actor->frozen = self->is_frozen;
     nnl_rehearsal_start(stage, self->outline.home, (nnl_rng){1});
     nnl_actor_start(run.actor, (nnl_rng){2});
-    const double cost = play(&run);
+    const double cost = play(&run, enough);
     nnl_arena_free(arena);
     task->made->uses_plant_model = true;
     return cost;
+}
+
+double nnl_audition_cost(const nnl_audition *self, const nnl_controller *controller) {
+    return cost_up_to(self, controller, INFINITY);
 }
 
 static void set(const nnl_dial *dial, double value) {
@@ -158,7 +175,7 @@ static void set(const nnl_dial *dial, double value) {
     }
 }
 
-/* It looks past a rise, the further the finer its turns, and goes on while every run is lost. */
+/* It looks past a rise, the further the finer its turns, and goes on while nothing passes. */
 double nnl_audition_turn(const nnl_audition *self, nnl_dial dial) {
     const double start = nnl_clamp(*dial.value, dial.range.low, dial.range.high);
     double best = start;
@@ -175,10 +192,11 @@ double nnl_audition_turn(const nnl_audition *self, nnl_dial dial) {
                 break;
             }
             set(&dial, value);
-            const double cost = nnl_audition_cost(self, self->task->made);
+            const double cost = cost_up_to(self, self->task->made, CLEARLY_WORSE * least);
             const bool is_better = cost < WORTHWHILE * least;
-            misses =
-                is_better || least >= NNL_LOST_AUDITION ? 0 : misses + (cost > 1.1 * least ? 2 : 1);
+            misses = is_better || least >= self->pass_mark
+                         ? 0
+                         : misses + (cost > CLEARLY_WORSE * least ? 2 : 1);
             best = is_better ? value : best;
             least = is_better ? cost : least;
         }

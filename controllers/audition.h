@@ -15,9 +15,8 @@ typedef struct {
     size_t hold;     /* samples in each leg */
     size_t laps; /* of plain steps beforehand, unscored, for a law that has to learn; 0 at first */
     bool is_frozen;
+    double pass_mark; /* a controller that costs more is hardly better than a constant input */
 } nnl_audition;
-
-static constexpr double NNL_LOST_AUDITION = 1e3; /* the least cost of a run that was lost */
 
 nnl_status nnl_audition_prepare(const nnl_design *task, nnl_audition *self, nnl_error *err);
 

@@ -4,7 +4,7 @@
 #include "controllers/model/model.h"
 #include "core/text.h"
 
-enum { LONGEST_HORIZON = 2000, NEWTON_STEPS = 3 };
+enum { LONGEST_HORIZON = 2000, LONGEST_TRIED = 200, NEWTON_STEPS = 3 };
 
 static constexpr double LEAST_GAIN = 0.03; /* of the gain in the middle of the model's range */
 static constexpr double STIFFNESS = 1e9;   /* of an input's bound, against its floor */
@@ -80,7 +80,7 @@ static void build(void *context) {
 static nnl_status rehearse(builder *self, const settings *given, nnl_error *err) {
     const double time = self->model->pace.time;
     const nnl_dial horizon = {
-        &self->horizon, {1, fmin(30 * time, LONGEST_HORIZON)}, 1.4, build, self};
+        &self->horizon, {1, fmin(30 * time, LONGEST_TRIED)}, 1.4, build, self};
     nnl_audition audition;
     NNL_TRY(nnl_audition_prepare(self->task, &audition, err));
     double cost = given->horizon ? 0 : nnl_audition_turn(&audition, horizon);
@@ -88,11 +88,11 @@ static nnl_status rehearse(builder *self, const settings *given, nnl_error *err)
         nnl_audition_turn(&audition, (nnl_dial){&self->lag, {1, 30 * time}, 2, build, self});
         cost = given->horizon ? 0 : nnl_audition_turn(&audition, horizon);
     }
-    return cost < NNL_LOST_AUDITION
+    return cost < audition.pass_mark
                ? NNL_OK
                : NNL_FAIL(err, self->task->node->at,
-                          "%s lost the nominal plant with every horizon, as an inverse does where "
-                          "an unstable plant has an unstable zero; use nn_mpc",
+                          "%s could not steer the nominal plant with any horizon, as happens with "
+                          "an unstable zero or a sharp resonance; use nn_mpc",
                           self->task->made->type->info.name);
 }
 
@@ -116,7 +116,7 @@ static nnl_status design(const settings *given, const nnl_design *task, bool is_
     law->weights = weights;
     law->iterations = is_parallel ? NEWTON_STEPS : 1;
     self.horizon =
-        given->horizon ? (double)given->horizon : fmin(self.model->pace.time, LONGEST_HORIZON);
+        given->horizon ? (double)given->horizon : fmin(self.model->pace.time, LONGEST_TRIED);
     self.lag = isnan(given->lag) ? self.model->pace.time : given->lag / task->rig->sample_time;
     task->made->law = &nnl_inversion_law;
     task->made->constants = law;

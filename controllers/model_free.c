@@ -59,9 +59,9 @@ static nnl_status rehearse(const settings *given, const nnl_design *task, nnl_mo
             &audition,
             (nnl_dial){&self.rate, {1e-4 * size / time, 10 * size}, 1.6, set_gains, &self});
     }
-    if (cost >= NNL_LOST_AUDITION) {
+    if (!(cost < audition.pass_mark)) {
         return NNL_FAIL(err, task->node->at,
-                        "model_free lost the nominal plant at every rate, as it does where the "
+                        "model_free does little better than no control at any rate, as where the "
                         "plant needs damping; use nn_pid or nn_mrac");
     }
     nnl_design_note(task, nnl_format(task->arena,

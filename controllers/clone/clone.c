@@ -24,7 +24,8 @@ static const nnl_param params[] = {
     NNL_WHOLE(settings, hidden, 8, 1, NNL_MOST_STUDENT_UNITS,
               "Its tanh units, beside a linear law"),
     NNL_REAL(settings, lags, NNL_AUTO, NNL_BETWEEN(0, MOST_LAGS), "samples",
-             "Of memory; default: 0 or 2, whichever copies exactly or else rehearses better"),
+             "Of memory; default: 0, or 2 and the dead time, whichever copies exactly or else "
+             "rehearses better"),
     NNL_WHOLE(settings, rounds, 2, 0, 50, "Of DAgger, after the teacher's own demonstrations"),
     NNL_WHOLE(settings, samples, NNL_AUTO, 50, 1e6, "In each round; default: some twenty steps"),
     NNL_WHOLE(settings, epochs, 20, 1, 10000, "Of Levenberg-Marquardt, in each round"),
@@ -248,7 +249,10 @@ static nnl_status choose_pupil(const school *self, const nnl_design *task, pupil
     train(self, best);
     if (isnan(given->lags) && !is_exact(best)) {
         pupil other;
-        NNL_TRY(pupil_new(given, task, USUAL_LAGS, &other, err));
+        NNL_TRY(
+            pupil_new(given, task,
+                      (size_t)fmin(USUAL_LAGS + ceil(nnl_longest_dead_time(task->rig)), MOST_LAGS),
+                      &other, err));
         train(self, &other);
         *best = other.cost < best->cost || is_exact(&other) ? other : *best;
     }
@@ -262,7 +266,7 @@ static nnl_status choose_pupil(const school *self, const nnl_design *task, pupil
                                      nnl_examples_table(&best->examples).rows,
                                      given->log ? "the log" : self->teacher.type->info.name,
                                      best->examples.view.lags,
-                                     best->cost < NNL_LOST_AUDITION
+                                     best->cost < self->audition.pass_mark
                                          ? ""
                                          : "; it lost the nominal plant in rehearsal"));
     return NNL_OK;

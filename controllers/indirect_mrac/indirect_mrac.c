@@ -137,7 +137,7 @@ static nnl_status choose(builder *self, bool trains, nnl_error *err) {
         if (isnan(self->given->caution) &&
             nnl_audition_turn(&audition,
                               (nnl_dial){&self->caution, {1e-4, 1e4}, 10, train, self}) >=
-                NNL_LOST_AUDITION) {
+                audition.pass_mark) {
             return NNL_FAIL(err, task->node->at,
                             "every network that indirect_mrac trained lost the nominal plant; use "
                             "nn_mpc, or give a better model");

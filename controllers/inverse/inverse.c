@@ -143,7 +143,7 @@ nnl_status nnl_inverse_begin(const nnl_design *task, double horizon, nnl_inverse
     }
     return nnl_audition_turn(&self->audition,
                              (nnl_dial){&self->doubt, {0.3, 3000}, 10, build, self}) <
-                   NNL_LOST_AUDITION
+                   self->audition.pass_mark
                ? NNL_OK
                : NNL_FAIL(
                      err, task->node->at,

@@ -80,8 +80,22 @@ static void refine(tuner *self, size_t trials) {
     }
 }
 
-/* False if no gains were found that hold every model. Gains too weak to follow a step within the
- * longest time of interest hold nothing, although a chain of integrators would pass for stable. */
+/* Under gains too weak to act in the longest time of interest, a chain of integrators would pass
+ * for stable. */
+static bool has_effect(const tuner *self) {
+    const size_t p = self->brief.n_loops;
+    const nnl_frequency *at =
+        nnl_response_near(self->models.responses, self->models.responses->slowest / 5);
+    bool has = true;
+    for (size_t i = 0; i < p; i++) {
+        const nnl_pid_loop *loop = &self->search.loops[i];
+        has &= cabs(at->plant[i * (p + 1)] *
+                    (loop->gains.kp + loop->gains.ki * loop->sample_time / at->change)) > 1;
+    }
+    return has;
+}
+
+/* False if no gains were found that hold every model. */
 static bool tune_on_models(tuner *self) {
     nnl_gain_search *search = &self->search;
     const size_t p = self->brief.n_loops;
@@ -97,9 +111,7 @@ static bool tune_on_models(tuner *self) {
         nnl_gain_search_scan(search, self->models.responses, i);
     }
     refine(self, 160);
-    return search->least < UNSTABLE &&
-           exp(mean_log_cost(self, search->loops)) * self->models.responses->slowest <
-               3 * (double)p;
+    return search->least < UNSTABLE && has_effect(self);
 }
 
 static bool pace(tuner *self) {

@@ -1,5 +1,7 @@
 #include "controllers/step/inversion.h"
 
+#define CONVERGED 0.02 /* a step this small leaves an error of about its square */
+
 typedef struct {
     size_t row, problem, forecast, predictor, guide, plan, targets, end;
 } places;
@@ -35,15 +37,17 @@ static void reset(const void *constants, void *memory, const nnl_sample *in, con
     resume(constants, memory, in, u);
 }
 
-/* False if an input's gain is below its floor, or the step is not finite. */
-static bool newton_step(const nnl_inversion *self, nnl_real *memory, const places *at) {
+/* Returns the largest change. Raises a flag if a gain is below its floor, or the step is not
+ * finite. */
+static nnl_real newton_step(const nnl_inversion *self, nnl_real *memory, const places *at,
+                            const nnl_sample *in) {
     const nnl_hinged *problem = &self->problem;
     const size_t m = problem->size;
     const size_t p = self->guide.n_outputs;
     nnl_real *plan = memory + at->plan;
     nnl_real *hinges = memory + at->problem;
     nnl_real *ends = memory + at->forecast + (self->form.horizon - 1) * p * problem->width;
-    bool is_sound = true;
+    nnl_real change = 0;
     nnl_predictor_forecast(&self->predictor, memory + at->predictor, &self->form, plan,
                            memory + at->forecast);
     nnl_hinged_clear(problem, hinges);
@@ -57,7 +61,7 @@ static bool newton_step(const nnl_inversion *self, nnl_real *memory, const place
             memory[i] +=
                 self->weights[o] * ends[o * problem->width + i] * ends[o * problem->width + i];
         }
-        is_sound &= memory[i] > self->floors[i];
+        nnl_raise(in, memory[i] > self->floors[i] ? 0 : NNL_GUARDED);
         memory[at->row + i] = 1;
         nnl_hinged_add(problem, hinges, memory + at->row, self->floors[i]);
         memory[at->row + i] = 0;
@@ -66,15 +70,17 @@ static bool newton_step(const nnl_inversion *self, nnl_real *memory, const place
     }
     const nnl_real *d = nnl_hinged_solve(problem, hinges);
     if (!nnl_all_finite(m, d)) {
-        return false;
+        nnl_raise(in, NNL_GUARDED);
+        return 0;
     }
     for (size_t i = 0; i < m; i++) {
         /* No step is trusted to cross more than half of the training range. */
         const nnl_real most = (self->predictor.inputs[i].high - self->predictor.inputs[i].low) / 2;
         plan[i] =
             nnl_clamp(plan[i] + nnl_clamp(d[i], -most, most), problem->lows[i], problem->highs[i]);
+        change = nnl_max(change, fabs(d[i]));
     }
-    return is_sound;
+    return change;
 }
 
 static void step(const void *constants, void *memory, const nnl_sample *in, nnl_real *u) {
@@ -91,7 +97,9 @@ static void step(const void *constants, void *memory, const nnl_sample *in, nnl_
     nnl_put(reals + at.plan, nnl_predictor_last_input(predictor, reals + at.predictor),
             predictor->n_inputs);
     for (size_t pass = 0; pass < self->iterations; pass++) {
-        nnl_raise(in, newton_step(self, reals, &at) ? 0 : NNL_GUARDED);
+        if (newton_step(self, reals, &at, in) < CONVERGED) {
+            break;
+        }
     }
     for (size_t i = 0; i < predictor->n_inputs; i++) {
         u[i] = nnl_channel_unscale(&predictor->inputs[i], reals[at.plan + i]);

@@ -1,6 +1,6 @@
 #include "controllers/step/mpc.h"
 
-#define CONVERGED 1e-3 /* the largest change of a plan that ends the iterations */
+#define CONVERGED 0.02 /* a step this small leaves an error of about its square */
 
 /* Where each array starts in the memory. Those of whole rows come first, to keep them aligned. */
 typedef struct {
