@@ -40,7 +40,9 @@ static void match(const nnl_gain_search *self, nnl_pid_loop *loop, double comple
 }
 
 void nnl_gain_search_scan(nnl_gain_search *self, const nnl_response *response, size_t loop) {
-    static const double margins[] = {0.3, 0.7, 1.2, 1.8}; /* radians */
+    /* In radians. Just past a right angle, a flat plant gets the integral alone, as a resonance
+     * needs. */
+    static const double margins[] = {0.3, 0.7, 1.2, 1.6, 1.8};
     const size_t p = self->brief->n_loops;
     candidate tried = copy_of(self, self->loops);
     const nnl_frequency *at = nnl_response_near(response, response->slowest);

@@ -100,7 +100,7 @@ static bool tune_on_models(tuner *self) {
     nnl_gain_search *search = &self->search;
     const size_t p = self->brief.n_loops;
     search->cost = linear_cost;
-    nnl_gain_search_restart(search);
+    search->least = has_effect(self) ? linear_cost(self, search->loops) : INFINITY;
     for (size_t i = 0; i < self->models.count; i++) {
         const bool is_needed = i == 0 || i + 1 == self->models.count || search->least >= UNSTABLE;
         if (is_needed) {

@@ -42,15 +42,16 @@ typedef struct {
     double *work; /* a trial point, then each stage's slope */
 } step_task;
 
-/* out = base + h sum_j weights[j] slope_j, where `base` may be nullptr or `out` itself. */
+/* out = h sum_j weights[j] slope_j, plus y if it is a point. `out` may be y itself. */
 NNL_INLINE void combine(size_t width, const step_task *task, const double *weights, size_t count,
-                        const double *base, double *out) {
+                        bool is_point, double *out) {
     const size_t dimension = task->dimension;
     const double *slopes = task->work + dimension;
+    const double *y = task->y;
     const double h = task->h;
     for (size_t row = 0; row < dimension; row += width) {
         NNL_EACH_LANE (lane, width) {
-            double sum = base ? base[row + lane] : 0;
+            double sum = is_point ? y[row + lane] : 0;
             NNL_UNROLLED
             for (size_t j = 0; j < count; j++) {
                 if (weights[j] != 0) {
@@ -70,13 +71,12 @@ NNL_INLINE int step(size_t width, const tableau *method, const step_task *task) 
     for (size_t i = 0; i < method->stages; i++) {
         status |= GSL_ODEIV_FN_EVAL(task->system, task->t + method->c[i] * task->h,
                                     i == 0 ? task->y : trial, slopes + i * task->dimension);
-        combine(width, task, method->a[i], i + 1, task->y,
-                i + 1 < method->stages ? trial : task->y);
+        combine(width, task, method->a[i], i + 1, true, i + 1 < method->stages ? trial : task->y);
     }
     if (method->error[0] != 0) {
         status |= GSL_ODEIV_FN_EVAL(task->system, task->t + task->h, task->y,
                                     slopes + method->stages * task->dimension);
-        combine(width, task, method->error, method->stages + 1, nullptr, task->error);
+        combine(width, task, method->error, method->stages + 1, false, task->error);
     }
     return status;
 }

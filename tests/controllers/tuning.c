@@ -62,3 +62,10 @@ Test(pid_tuning, refuses_what_no_pid_can_hold) {
     ASSERT_MENTIONS(test_refusal(loop("type: cartpole", "controllers: {c: pid}")), "use lqr");
     ASSERT_MENTIONS(test_refusal(loop("type: ball_and_beam", "controllers: {c: pid}")), "use lqr");
 }
+
+/* Its peak is 4.5 times its static gain, so little more than the integral can be used. */
+Test(pid_tuning, holds_a_lightly_damped_plant) {
+    const char *yaml = loop("type: transfer_function, num: [100], den: [0.2, 1.2, 21, 100]",
+                            "controllers: {c: pid}");
+    ASSERT_NEAR(test_at(test_run(yaml, "c"), "y", 59), -1, 1e-3);
+}
