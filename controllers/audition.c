@@ -175,32 +175,39 @@ static void set(const nnl_dial *dial, double value) {
     }
 }
 
+typedef struct {
+    double value, cost;
+} setting;
+
 /* It looks past a rise, the further the finer its turns, and goes on while nothing passes. */
-double nnl_audition_turn(const nnl_audition *self, nnl_dial dial) {
-    const double start = nnl_clamp(*dial.value, dial.range.low, dial.range.high);
-    double best = start;
-    set(&dial, start);
-    double least = nnl_audition_cost(self, self->task->made);
-    const bool is_fine = dial.factor < 2;
-    for (int way = 1; way >= -1 && (best == start || is_fine); way -= 2) {
-        double value = start;
-        for (size_t turn = 0, misses = 0; turn < MOST_TURNS && misses < (is_fine ? 5U : 2U);
-             turn++) {
-            const double last = value;
-            value = nnl_clamp(value * pow(dial.factor, way), dial.range.low, dial.range.high);
-            if (value == last) {
-                break;
-            }
-            set(&dial, value);
-            const double cost = cost_up_to(self, self->task->made, CLEARLY_WORSE * least);
-            const bool is_better = cost < WORTHWHILE * least;
-            misses = is_better || least >= self->pass_mark
-                         ? 0
-                         : misses + (cost > CLEARLY_WORSE * least ? 2 : 1);
-            best = is_better ? value : best;
-            least = is_better ? cost : least;
+static void turn_one_way(const nnl_audition *self, const nnl_dial *dial, double value, int way,
+                         setting *best) {
+    const size_t patience = dial->factor < 2 ? 5 : 2;
+    for (size_t turn = 0, misses = 0; turn < MOST_TURNS && misses < patience; turn++) {
+        const double last = value;
+        value = nnl_clamp(value * pow(dial->factor, way), dial->range.low, dial->range.high);
+        if (value == last) {
+            return;
+        }
+        set(dial, value);
+        const double cost = cost_up_to(self, self->task->made, CLEARLY_WORSE * best->cost);
+        if (cost < WORTHWHILE * best->cost) {
+            *best = (setting){value, cost};
+            misses = 0;
+        } else if (best->cost < self->pass_mark) {
+            misses += cost > CLEARLY_WORSE * best->cost ? 2 : 1;
         }
     }
-    set(&dial, best);
-    return least;
+}
+
+double nnl_audition_turn(const nnl_audition *self, nnl_dial dial) {
+    const double start = nnl_clamp(*dial.value, dial.range.low, dial.range.high);
+    set(&dial, start);
+    setting best = {start, nnl_audition_cost(self, self->task->made)};
+    turn_one_way(self, &dial, start, 1, &best);
+    if (best.value == start || dial.factor < 2) {
+        turn_one_way(self, &dial, start, -1, &best);
+    }
+    set(&dial, best.value);
+    return best.cost;
 }

@@ -135,6 +135,7 @@ static void declare_scales(const nnl_design *task, const nnl_mrac_form *form,
         nnl_row(ranges, i)[1] = features[i].middle + features[i].half_width;
     }
     for (size_t i = 0; i < units.rows; i++) {
+        /* NOLINTNEXTLINE(*NullDereference): a grid with inputs has axes */
         nnl_row(units, i)[0] = (double)grid->axes[i].count;
         nnl_row(units, i)[1] = grid->axes[i].width;
     }

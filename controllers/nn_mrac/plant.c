@@ -118,6 +118,7 @@ static void linearise(nnl_mrac_plant *self, bool at_operating_point) {
         is_there &= fabs(y0 - fixed[layout->outputs[i]]) <= self->y_unit[i] / 4;
     }
     for (size_t i = 0; !rig->plant->at_rest && i < layout->n_signals; i++) {
+        /* NOLINTNEXTLINE(*NullDereference): the caller has made the centre */
         self->centre.signals[i] = rig->initial[i];
     }
     if (!at_operating_point && !is_there &&

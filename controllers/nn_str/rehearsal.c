@@ -127,7 +127,7 @@ static verdict perform(const theatre *self, const nnl_str *law, void *memory, do
     const nnl_rig *rig = self->task->rig;
     const nnl_layout *layout = self->task->layout;
     const size_t length = self->hold * NNL_COUNT(stages);
-    double models[MOST][NNL_FILTER_MOST_ORDER];
+    double models[MOST][NNL_FILTER_MOST_ORDER] = {};
     double measured[MOST];
     double references[MOST];
     double u[MOST];

@@ -53,7 +53,7 @@ static void take_slopes(const nnl_course *self, slope_survey *survey) {
         const double *levels = brief->scales[i].levels;
         travel += fabs((stage->signals[signals[i]] - survey->outputs[i]) / (levels[1] - levels[0]));
     }
-    if (travel < 1.0 / SLOPES_IN_A_STEP || survey->count > 16 * SLOPES_IN_A_STEP) {
+    if (travel < 1.0 / SLOPES_IN_A_STEP || survey->count > (size_t)16 * SLOPES_IN_A_STEP) {
         return;
     }
     for (size_t i = 0; i < brief->n_loops; i++) {

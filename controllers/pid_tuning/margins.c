@@ -1,5 +1,7 @@
 #include "controllers/pid_tuning/margins.h"
 
+#include <string.h>
+
 #include "core/attributes.h"
 
 enum { MOST = NNL_MOST_TUNED_LOOPS };
@@ -141,9 +143,7 @@ double nnl_linear_cost(const nnl_tuning_brief *brief, const nnl_response *respon
                        const nnl_pid_loop *loops) {
     const size_t p = brief->n_loops;
     effect effects[MOST * MOST];
-    for (size_t i = 0; i < p * p; i++) {
-        effects[i] = (effect){0};
-    }
+    memset(effects, 0, p * p * sizeof *effects);
     for (size_t k = 0; k < response->count; k++) {
         if (p == 1) {
             add_effects(1, loops, &response->at[k], effects);

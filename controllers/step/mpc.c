@@ -202,7 +202,8 @@ static void update(const void *constants, void *memory, const nnl_sample *in,
     nnl_predictor_advance(&self->predictor, reals + at.predictor, applied);
     nnl_guide_advance(&self->guide, reals + at.guide, in);
     for (size_t i = 0; i + m < self->problem.size; i++) {
-        plan[i] += (plan[i + m] - plan[i]) / (nnl_real)(knots[i / m + 1] - knots[i / m]);
+        const size_t samples = knots[i / m + 1] - knots[i / m];
+        plan[i] += (plan[i + m] - plan[i]) / (nnl_real)samples;
     }
 }
 

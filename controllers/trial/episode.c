@@ -109,5 +109,6 @@ nnl_episode nnl_episode_play(const nnl_game *game, const nnl_agent *agent, nnl_s
     }
     const double cut_off = (double)(game->length - episode->steps);
     episode->loss = (episode->loss + cut_off) / (double)game->length + episode->failed;
+    /* NOLINTNEXTLINE(*StackAddressEscape): this is a copy, and holds no pointer */
     return *episode;
 }

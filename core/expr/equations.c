@@ -53,6 +53,7 @@ static nnl_status declare(reader *self, const char *name, nnl_symbol_kind kind, 
         *index = add_symbol(self, name, kind, at);
         return NNL_OK;
     }
+    /* NOLINTNEXTLINE(*NullDereference): it was found among the symbols */
     if (self->system->symbols[earlier].kind == NNL_SYMBOL_GIVEN) {
         return NNL_FAIL(err, at, "'%s' is %s, so it cannot be defined here; choose another name",
                         name, self->source->given_kind);

@@ -23,16 +23,16 @@ enum { MOST_DEPTH = 8 };
 
 /* Loaded at need: with HDF5 it brings some 35 libraries, which would slow every command's start. */
 static struct {
-    __typeof__(Mat_Open) *open;
-    __typeof__(Mat_Close) *close;
-    __typeof__(Mat_GetDir) *list;
-    __typeof__(Mat_VarReadNext) *read_next;
-    __typeof__(Mat_VarFree) *free_variable;
-    __typeof__(Mat_VarGetNumberOfFields) *count_fields;
-    __typeof__(Mat_VarGetStructFieldnames) *field_names;
-    __typeof__(Mat_VarGetStructFieldByIndex) *field;
-    __typeof__(Mat_SizeOfClass) *size_of;
-    __typeof__(Mat_LogInitFunc) *set_log;
+    typeof(Mat_Open) *open;
+    typeof(Mat_Close) *close;
+    typeof(Mat_GetDir) *list;
+    typeof(Mat_VarReadNext) *read_next;
+    typeof(Mat_VarFree) *free_variable;
+    typeof(Mat_VarGetNumberOfFields) *count_fields;
+    typeof(Mat_VarGetStructFieldnames) *field_names;
+    typeof(Mat_VarGetStructFieldByIndex) *field;
+    typeof(Mat_SizeOfClass) *size_of;
+    typeof(Mat_LogInitFunc) *set_log;
 } matio;
 
 /* libmatio returns nullptr for a fault as for the end of the file; only its log tells them apart.
@@ -50,7 +50,7 @@ static void load_matio(void) {
     if (!library) {
         return;
     }
-#define LOAD(member, symbol) matio.member = (__typeof__(symbol) *)dlsym(library, #symbol)
+#define LOAD(member, symbol) matio.member = (typeof(symbol) *)dlsym(library, #symbol)
     LOAD(open, Mat_Open);
     LOAD(close, Mat_Close);
     LOAD(list, Mat_GetDir);

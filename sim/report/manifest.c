@@ -55,7 +55,8 @@ bool nnl_checksum(const char *path, uint64_t *checksum) {
     }
     nnl_rng strands[STRANDS] = {{(uint64_t)info.st_size}};
     uint64_t words[CHUNK_WORDS + 1];
-    for (size_t bytes = 0; (bytes = fread(words, 1, CHUNK_WORDS * sizeof *words, file)) > 0;) {
+    while (!feof(file) && !ferror(file)) {
+        const size_t bytes = fread(words, 1, CHUNK_WORDS * sizeof *words, file);
         memset((char *)words + bytes, 0, sizeof *words);
         for (size_t i = 0; i * sizeof *words < bytes; i++) {
             strands[i % STRANDS].state = nnl_rng_next(&strands[i % STRANDS]) ^ words[i];

@@ -3,9 +3,9 @@
 #include "core/lanes.h"
 #include <gsl/gsl_errno.h>
 
-static void vary(const nnl_lockstep *self, const double *t) {
+static void vary(const nnl_lockstep *self, size_t width, const double *t) {
     const nnl_dynamics *dynamics = &self->dynamics;
-    for (size_t lane = 0; lane < dynamics->lanes->width; lane++) {
+    for (size_t lane = 0; lane < width; lane++) {
         if (self->h[lane] > 0) {
             dynamics->vary(dynamics->context, lane, t[lane], dynamics->lanes, lane);
         }
@@ -19,7 +19,7 @@ static int one_lane(double t, const double x[], double dx[], void *context) {
     const nnl_lockstep *self = context;
     const nnl_plant_lanes *lane = self->dynamics.lanes;
     if (self->dynamics.vary) {
-        vary(self, &t);
+        vary(self, 1, &t);
     }
     lane->plant->ops->rates(lane, &t, x, dx);
     return GSL_SUCCESS;
@@ -35,7 +35,7 @@ NNL_CLONED static int all_lanes(double tau, const double x[], double dx[], void 
         times[lane] = t[lane] + tau * h[lane];
     }
     if (self->dynamics.vary) {
-        vary(self, times);
+        vary(self, NNL_LANES, times);
     }
     lanes->plant->ops->rates(lanes, times, x, dx);
     for (size_t row = 0; row < self->system.dimension; row += NNL_LANES) {

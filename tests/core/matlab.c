@@ -44,7 +44,8 @@ static nnl_status read_back(const block *variables, nnl_table *table, nnl_error 
     const uint16_t version_and_order[] = {0x0100, 'M' << 8 | 'I'};
     const char *path = test_file("log.mat", nullptr);
     FILE *file = fopen(path, "wbe");
-    cr_assert(fwrite(header, sizeof header, 1, file) && fwrite(version_and_order, 4, 1, file) &&
+    cr_assert(file && fwrite(header, sizeof header, 1, file) &&
+              fwrite(version_and_order, 4, 1, file) &&
               fwrite(variables->bytes, variables->size, 1, file) && fclose(file) == 0);
     const nnl_status status = nnl_table_read(path, table, test_arena(), err);
     if (status != NNL_OK && strstr(err->message, "built without libmatio")) {
