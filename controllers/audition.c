@@ -3,7 +3,7 @@
 #include "controllers/rehearsal.h"
 #include "controllers/step/open_loop.h"
 
-enum { SHORTEST_LEG = 30, LONGEST_LEG = 1500, MOST_TURNS = 12 };
+enum { PLAIN_LEGS = 3, SHORTEST_LEG = 30, LONGEST_LEG = 1500, MOST_TURNS = 12 };
 
 /* A reference model says how briskly to move, and that following it closely matters. */
 static const struct priorities {
@@ -130,8 +130,9 @@ static double play_leg(const attempt *self, size_t leg) {
 static double play(const attempt *self, double enough) {
     const nnl_rehearsal *stage = self->actor->stage;
     const size_t warming = 2 * self->audition->laps;
+    const size_t n_legs = self->audition->is_frozen ? PLAIN_LEGS : NNL_COUNT(legs);
     double cost = 0;
-    for (size_t i = 0; i < warming + NNL_COUNT(legs) && cost <= enough; i++) {
+    for (size_t i = 0; i < warming + n_legs && cost <= enough; i++) {
         const size_t leg = i < warming ? 2 - i % 2 : i - warming;
         const double own = play_leg(self, leg);
         if (isnan(own)) {

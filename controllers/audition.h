@@ -14,7 +14,7 @@ typedef struct {
     double *reaches; /* each input's usual move */
     size_t hold;     /* samples in each leg */
     size_t laps; /* of plain steps beforehand, unscored, for a law that has to learn; 0 at first */
-    bool is_frozen;
+    bool is_frozen;   /* it can then answer no load or change of gain, and meets none */
     double pass_mark; /* a controller that costs more is hardly better than a constant input */
 } nnl_audition;
 

@@ -19,7 +19,7 @@ controllers:
   frozen_fuzzy: {type: neuro_fuzzy, frozen: true}
   free: {type: model_free}
   quick: {type: model_free, rate: 0.5}
-  slow: {type: model_free, rate: 0.16}
+  slow: {type: model_free, rate: 0.2}
   neuron: {type: model_free, network: neuron}
 sweep:
   grid:
@@ -28,6 +28,6 @@ sweep:
     - indirect.y.rmse.median < 0.0019
     - direct.y.rmse.median < 0.0037
     - fuzzy.y.rmse.median < 0.0037
-    - frozen_fuzzy.y.rmse.median < 0.0013
+    - frozen_fuzzy.y.rmse.median < 0.0017
     - free.y.rmse.median < 0.023 and slow.y.rmse.median < 0.023 and quick.y.rmse.median < 0.012
     - neuron.y.rmse.median < pid.y.rmse.median

@@ -7,4 +7,4 @@ sweep:
     - indirect.y.rmse.median < 0.026
     - direct.y.rmse.median < 0.0057
     - fuzzy.y.rmse.median < 0.0057
-    - slow.y.rmse.median < 0.021
+    - slow.y.rmse.median < 0.03

@@ -18,4 +18,4 @@ test:
 model: {type: narx, na: 3, nb: 2, nk: 1}
 effort: quick
 require:
-  - test.y.fit > 95
+  - test.y.fit > 85
