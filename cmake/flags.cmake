@@ -14,7 +14,7 @@ target_compile_options(nnloop_flags INTERFACE
 
 if(NNLOOP_SANITIZE)
   set(sanitizers -fsanitize=address,undefined -fno-sanitize-recover=all)
-  target_compile_options(nnloop_flags INTERFACE ${sanitizers} -g -O1)
+  target_compile_options(nnloop_flags INTERFACE ${sanitizers} -g1 -O1)
   target_link_options(nnloop_flags INTERFACE ${sanitizers})
   return()
 endif()

@@ -31,6 +31,7 @@ foreach(scenario IN LISTS scenarios)
   add_test(NAME run_${name} COMMAND nnloop run ${scenario} -o out/${name})
   if(has_sweep)
     add_test(NAME sweep_${name} COMMAND nnloop sweep ${scenario} -o out/${name}-sweep)
+    list(APPEND long_tests run_${name} sweep_${name})
   endif()
 endforeach()
 
@@ -44,6 +45,7 @@ file(GLOB studies CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/scenarios/identify/*.y
 foreach(study IN LISTS studies)
   get_filename_component(name ${study} NAME_WE)
   add_test(NAME identify_${name} COMMAND nnloop identify ${study} -o out/identify/${name})
+  list(APPEND long_tests identify_${name})
 endforeach()
 
 set(chain ${PROJECT_SOURCE_DIR}/scenarios/chain)
@@ -52,6 +54,11 @@ add_test(NAME chain_run COMMAND nnloop run ${chain}/control.yaml -o out/chain
          --set controllers.mpc.model=${CMAKE_CURRENT_BINARY_DIR}/out/chain-model/model.json)
 set_tests_properties(chain_identify PROPERTIES FIXTURES_SETUP chain)
 set_tests_properties(chain_run PROPERTIES FIXTURES_REQUIRED chain)
+
+# The sanitizers slow training more than tenfold, so scripts/test leaves these out under them.
+set_tests_properties(${long_tests} chain_identify chain_run run_narendra_control_8
+                     step_parts_stand_alone PROPERTIES LABELS long)
+set_tests_properties(units PROPERTIES COST 100)
 
 # Without this, Criterion lets a leak pass.
 get_directory_property(all_tests TESTS)

@@ -7,7 +7,7 @@ shift 2
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 
-"$compiler" -std=c99 -pedantic -Wall -Wextra -Wconversion -Werror -O1 -fno-pic -fno-stack-protector \
+"$compiler" -std=c99 -pedantic -Wall -Wextra -Wconversion -Werror -fno-pic -fno-stack-protector \
     -I "$root" -r -nostdlib "$@" -o "$scratch/steps.o"
 
 libm=$("$compiler" -print-file-name=libm.so.6)

@@ -8,6 +8,13 @@
 
 nnl_arena *test_arena(void);
 
+/* An option of Test(). The sanitizers slow training more than tenfold. */
+#ifdef NNLOOP_SANITIZED
+#define LONG_TEST .disabled = true
+#else
+#define LONG_TEST .disabled = false
+#endif
+
 #define TEST_FORMAT(...) nnl_format(test_arena(), __VA_ARGS__)
 
 #define ASSERT_NEAR(value, wanted, within) \

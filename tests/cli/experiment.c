@@ -14,7 +14,7 @@ static const char *const study =
     "  fit: [K, T]\n"
     "require: [params.K.low < params.K.value < params.K.high]\n";
 
-Test(experiment, a_grey_box_goes_from_a_study_into_a_scenario) {
+Test(experiment, a_grey_box_goes_from_a_study_into_a_scenario, LONG_TEST) {
     test_file("study.yaml", study);
     const command_result found = nnloop("identify study.yaml -o out --no-plots --json");
     ASSERT_NEAR(printed_number(&found, "params/T/value"), 5, 0.01);
@@ -31,7 +31,7 @@ Test(experiment, a_grey_box_goes_from_a_study_into_a_scenario) {
     ASSERT_MENTIONS(nnloop("run loop.yaml -o loop --no-plots").out, "training range");
 }
 
-Test(experiment, its_log_and_any_threads_give_the_same_estimates) {
+Test(experiment, its_log_and_any_threads_give_the_same_estimates, LONG_TEST) {
     test_file("study.yaml", study);
     const command_result first = nnloop("identify study.yaml -o a --no-plots --json --threads 1");
     const command_result again = nnloop(

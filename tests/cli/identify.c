@@ -60,7 +60,7 @@ static double squares_between(const double *a, const double *b, size_t first, si
     return sum;
 }
 
-Test(identify, a_test_file_changes_nothing_but_the_score) {
+Test(identify, a_test_file_changes_nothing_but_the_score, LONG_TEST) {
     write_log("d.csv", (log_form){.seed = 1, .bend = 0.5, .noise = 0.02});
     write_log("t.csv", (log_form){.seed = 2, .bend = 0.5, .noise = 0.02});
     write_log("wide.csv", (log_form){.seed = 3, .amplitude = 2, .bend = 0.5});

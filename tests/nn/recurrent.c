@@ -52,7 +52,7 @@ static double fresh_error(const char *yaml, plant next, size_t hold) {
            sqrt(nnl_dot(600, y, y) / 600);
 }
 
-Test(recurrent, every_type_learns_a_second_order_lag) {
+Test(recurrent, every_type_learns_a_second_order_lag, LONG_TEST) {
     for (size_t i = 0; i < NNL_COUNT(types); i++) {
         ASSERT_NEAR(
             fresh_error(TEST_FORMAT("{network: %s, epochs: 40}", types[i]), second_order, 10), 0,

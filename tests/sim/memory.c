@@ -71,7 +71,7 @@ static void note_row(void *context, const nnl_row_values *row) {
     self->at_last_row = allocations;
 }
 
-Test(memory, stepping_allocates_nothing) {
+Test(memory, stepping_allocates_nothing, LONG_TEST) {
     static const char *const solvers[] = {"auto", "rk4", "rkck"};
     for (size_t i = 0; i < 2 * NNL_COUNT(solvers); i++) {
         const nnl_scenario *scenario = test_scenario(busy_scenario(solvers[i / 2], 3));

@@ -131,7 +131,7 @@ static void check_short_warmups(const nnl_dynamic *model, const nnl_dataset *rec
     }
 }
 
-Test(dynamic_battery, models_of_several_signals_keep_their_promises) {
+Test(dynamic_battery, models_of_several_signals_keep_their_promises, LONG_TEST) {
     const nnl_samples samples = test_record(300, 2, 2, coupled, 0.01, 1);
     EACH_TYPE(type) {
         const nnl_dynamic *model = &test_identify(name_of(type), &samples)->model;
@@ -146,7 +146,7 @@ Test(dynamic_battery, models_of_several_signals_keep_their_promises) {
 }
 
 /* The noise is 2% of the output's deviation, and the model is scored on a clean record. */
-Test(dynamic_battery, a_linear_plant_is_recovered) {
+Test(dynamic_battery, a_linear_plant_is_recovered, LONG_TEST) {
     const nnl_samples samples = test_record(400, 1, 1, resonant, 0.02, 1);
     const nnl_samples unseen = test_record(300, 1, 1, resonant, 0, 2);
     EACH_TYPE(type) {
@@ -157,7 +157,7 @@ Test(dynamic_battery, a_linear_plant_is_recovered) {
 }
 
 /* Enough rows, in two records, for the work to be shared. */
-Test(dynamic_battery, threads_change_no_bit) {
+Test(dynamic_battery, threads_change_no_bit, LONG_TEST) {
     nnl_samples samples = test_record(1600, 1, 1, bent, 0.02, 1);
     samples.data.stretches = (nnl_stretch[]){{0, 800, 0}, {800, 800, 0}};
     samples.data.n_stretches = 2;
@@ -184,7 +184,7 @@ Test(dynamic_battery, an_interruption_leaves_a_sound_model) {
     }
 }
 
-Test(dynamic_battery, an_unstable_plant_in_closed_loop_gets_a_model) {
+Test(dynamic_battery, an_unstable_plant_in_closed_loop_gets_a_model, LONG_TEST) {
     const nnl_samples samples = test_record(300, 1, 1, unstable_loop, 0.005, 1);
     EACH_TYPE(type) {
         const nnl_identified *result = test_identify(name_of(type), &samples);

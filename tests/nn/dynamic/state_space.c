@@ -149,7 +149,7 @@ static double fresh_error(const nnl_dynamic *model, test_equation plant) {
     return test_free_run_error(model, &fresh);
 }
 
-Test(state_space, a_linear_plant_with_dead_time_gets_a_linear_model) {
+Test(state_space, a_linear_plant_with_dead_time_gets_a_linear_model, LONG_TEST) {
     const nnl_samples samples = test_record(600, 1, 1, late, 0.02, 1);
     const nnl_dynamic *model = &test_identify("neural", &samples)->model;
     cr_expect(model->is_linear);
@@ -157,7 +157,7 @@ Test(state_space, a_linear_plant_with_dead_time_gets_a_linear_model) {
     cr_expect_lt(fresh_error(model, late), 0.02);
 }
 
-Test(state_space, a_network_learns_what_no_linear_model_can) {
+Test(state_space, a_network_learns_what_no_linear_model_can, LONG_TEST) {
     const nnl_samples samples = test_record(600, 1, 1, rectified, 0.005, 1);
     const nnl_identified *result = test_identify("neural", &samples);
     cr_expect_gt(fresh_error(&result->linear->model, rectified), 0.25);

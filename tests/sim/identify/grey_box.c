@@ -104,7 +104,7 @@ Test(grey_box, keeps_within_bounds) {
 
 /* Intervals for white noise would cover about a third of these. With a true share of 95%, fewer
  * than 50 of 60 has a chance of 2e-4; intervals twice too wide would show in the last check. */
-Test(grey_box, intervals_hold_under_coloured_noise) {
+Test(grey_box, intervals_hold_under_coloured_noise, LONG_TEST) {
     static const double wanted[] = {2, 5};
     size_t covered = 0;
     double squares = 0;
