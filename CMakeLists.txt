@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 4.4)
 project(nnloop LANGUAGES C)
 
 option(NNLOOP_TESTS "Build the tests, which need Criterion" OFF)
+option(NNLOOP_MPI "Share sweeps and searches among the ranks of mpiexec, if MPI is found" ON)
 option(NNLOOP_WERROR "Treat warnings as errors" OFF)
 option(NNLOOP_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 
@@ -30,7 +31,15 @@ target_link_libraries(libnnloop PUBLIC nnloop_flags nnloop_dependencies)
 
 file(GLOB command_sources CONFIGURE_DEPENDS cli/*.c)
 add_executable(nnloop ${command_sources})
-target_link_libraries(nnloop PRIVATE libnnloop)
+target_link_libraries(nnloop PRIVATE libnnloop ${CMAKE_DL_LIBS})
+
+if(MPI_C_FOUND)
+  add_library(nnloop_mpi MODULE cli/mpi/module.c)
+  set_target_properties(nnloop_mpi PROPERTIES PREFIX "" OUTPUT_NAME nnloop-mpi)
+  target_include_directories(nnloop_mpi PRIVATE ${PROJECT_SOURCE_DIR})
+  target_link_libraries(nnloop_mpi PRIVATE nnloop_flags MPI::MPI_C)
+  add_dependencies(nnloop nnloop_mpi)
+endif()
 
 # For scripts/bench, which installs FANN.
 add_executable(bench_evaluate EXCLUDE_FROM_ALL scripts/workloads/evaluate.c)

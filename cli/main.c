@@ -4,9 +4,10 @@
 #include "core/version.h"
 #include <string.h>
 
-static const command *const commands[] = {
-    &run_command,     &sweep_command, &identify_command, &train_command, &predict_command,
-    &inspect_command, &check_command, &new_command,      &list_command,  &describe_command};
+static const command *const commands[] = {&run_command,      &sweep_command,   &tune_command,
+                                          &identify_command, &train_command,   &predict_command,
+                                          &inspect_command,  &check_command,   &new_command,
+                                          &list_command,     &describe_command};
 
 typedef struct {
     int count;

@@ -1,8 +1,8 @@
 #include "cli/progress.h"
 
+#include "core/stopwatch.h"
 #include "core/text.h"
 #include <sys/time.h>
-#include <time.h>
 #include <unistd.h>
 
 static constexpr double QUIET_SECONDS = 1.0;
@@ -13,19 +13,13 @@ enum { MICROSECONDS = 1000000 };
 
 static volatile sig_atomic_t interrupted; /* by which signal */
 
-static double now(void) {
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
-}
-
 /* A wrapper such as timeout(1) may pass one Ctrl-C on twice. */
 static void on_interrupt(int number) {
     static _Atomic double first_time;
     if (interrupted != SIGINT) {
-        first_time = now();
+        first_time = nnl_seconds();
         interrupted = SIGINT;
-    } else if (now() > first_time + QUIET_SECONDS) {
+    } else if (nnl_seconds() > first_time + QUIET_SECONDS) {
         (void)signal(number, SIG_DFL);
         (void)raise(number);
     }
@@ -44,10 +38,10 @@ static void on_run(void *context, const char *fit, size_t run, size_t n_runs) {
 
 static void on_epoch(void *context, nnl_curve_point latest) {
     progress_line *line = context;
-    if (now() < line->next_time) {
+    if (nnl_seconds() < line->next_time) {
         return;
     }
-    line->next_time = now() + REFRESH_SECONDS;
+    line->next_time = nnl_seconds() + REFRESH_SECONDS;
     line->is_shown = true;
     nnl_write(stderr, CLEAR_LINE);
     if (line->n_runs > 1) {
@@ -64,11 +58,35 @@ static void on_epoch(void *context, nnl_curve_point latest) {
 nnl_train_observer progress_begin(progress_line *line) {
     const struct sigaction action = {.sa_handler = on_interrupt, .sa_flags = SA_RESTART};
     sigaction(SIGINT, &action, nullptr);
-    *line = (progress_line){.next_time = now() + QUIET_SECONDS};
+    *line = (progress_line){.next_time = nnl_seconds() + QUIET_SECONDS};
     return (nnl_train_observer){
         .progress = {isatty(STDERR_FILENO) ? on_epoch : nullptr, line, &interrupted},
         .on_run = on_run,
     };
+}
+
+static void on_work(void *context, const char *task, size_t done, size_t total) {
+    progress_line *line = context;
+    const double time = nnl_seconds();
+    if (task != line->fit) {
+        line->fit = task;
+        line->start_time = time;
+        line->start_count = done;
+    }
+    if (time < line->next_time || done <= line->start_count) {
+        return;
+    }
+    const double left = ceil((time - line->start_time) * (double)(total - done) /
+                             (double)(done - line->start_count));
+    line->next_time = time + REFRESH_SECONDS;
+    line->is_shown = true;
+    nnl_write(stderr, CLEAR_LINE "%.30s: %zu of %zu, %.0f:%02.0f:%02.0f left", task, done, total,
+              floor(left / 3600), floor(fmod(left, 3600) / 60), fmod(left, 60));
+}
+
+nnl_work_progress progress_of_work(progress_line *line) {
+    *line = (progress_line){.next_time = nnl_seconds() + QUIET_SECONDS};
+    return (nnl_work_progress){isatty(STDERR_FILENO) ? on_work : nullptr, line};
 }
 
 void progress_limit(double seconds) {

@@ -7,7 +7,6 @@ static const nnl_param own_options[] = {
     {0},
 };
 
-/* A replay shows one run of many, which the scenario's `require` lines were not written for. */
 static nnl_status prepare_replay(const invocation *call, loaded_study *loaded, nnl_trial **trials,
                                  nnl_error *err) {
     const study_flags *flags = call->options;
@@ -15,15 +14,7 @@ static nnl_status prepare_replay(const invocation *call, loaded_study *loaded, n
     if ((double)run != flags->replay) {
         return NNL_FAIL(err, NNL_IN_FILE("--replay"), "a run's number is whole");
     }
-    nnl_scenario *shown = NNL_COPY(call->arena, nnl_scenario, loaded->study.scenario, 1);
-    NNL_TRY(nnl_sweep_trials(&loaded->plan, run, flags->threads, trials, call->arena, err));
-    NNL_TRY(nnl_plan_tree(&loaded->plan, run, NNL_AXIS_INITIAL, &shown->root, call->arena, err));
-    shown->keys = (*trials)->block[(*trials)->lane].scenario->keys;
-    shown->keys.require = nullptr;
-    shown->keys.title =
-        nnl_format(call->arena, "%s, run %zu of the sweep",
-                   shown->keys.title ? shown->keys.title : loaded->options.name, run);
-    loaded->study.scenario = shown;
+    NNL_TRY(nnl_sweep_replay(&loaded->study, &loaded->plan, run, trials, err));
     if (!flags->output) {
         loaded->options.folder = nnl_format(call->arena, "%s-run-%zu", loaded->options.folder, run);
     }

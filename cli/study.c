@@ -4,6 +4,7 @@
 #include "core/config/load.h"
 #include "core/file.h"
 #include "core/text.h"
+#include "sim/tune/tune.h"
 #include <string.h>
 
 const nnl_param scenario_options[] = {
@@ -72,6 +73,32 @@ nnl_study_options study_options_of(const invocation *call) {
     };
 }
 
+/* As one word of a POSIX shell. */
+static const char *shell_word(const char *text, nnl_arena *arena) {
+    const char *quoted = "";
+    bool is_plain = *text != '\0';
+    for (const char *next = text; *next; next++) {
+        is_plain &= nnl_is_letter(*next) || nnl_is_digit(*next) || strchr("_-+=./,:", *next);
+    }
+    for (const char *next = text; !is_plain && *next;) {
+        const int length = (int)strcspn(next, "'");
+        quoted = nnl_format(arena, "%s%.*s%s", quoted, length, next, next[length] ? "'\\''" : "");
+        next += length + (next[length] != '\0');
+    }
+    return is_plain ? text : nnl_format(arena, "'%s'", quoted);
+}
+
+static const char *run_command_for(const invocation *call) {
+    const study_flags *flags = call->options;
+    nnl_arena *arena = call->arena;
+    const char *text = nnl_format(arena, "nnloop run %s", shell_word(call->operand, arena));
+    for (size_t i = 0; i < nnl_node_length(flags->set); i++) {
+        text =
+            nnl_join(arena, text, " --set ", shell_word(nnl_node_item(flags->set, i)->text, arena));
+    }
+    return flags->seed ? nnl_join(arena, text, " --seed ", shell_word(flags->seed, arena)) : text;
+}
+
 nnl_status load_study(const invocation *call, bool needs_sweep, loaded_study *loaded,
                       nnl_error *err) {
     const nnl_node *root = nullptr;
@@ -96,8 +123,12 @@ nnl_status load_study_from(const invocation *call, const nnl_node *root, bool ne
         .study = {scenario, &loaded->options, &loaded->findings, .arena = arena},
         .options = study_options_of(call),
     };
-    return needs_sweep || scenario->keys.sweep
-               ? nnl_sweep_check(scenario, &loaded->plan, arena, err)
+    loaded->options.run_command = call->operand ? run_command_for(call) : nullptr;
+    NNL_TRY(needs_sweep || scenario->keys.sweep
+                ? nnl_sweep_check(scenario, &loaded->plan, arena, err)
+                : NNL_OK);
+    return scenario->keys.tune
+               ? nnl_tune_check(scenario, &loaded->plan, &(nnl_tune_brief){}, arena, err)
                : NNL_OK;
 }
 

@@ -8,6 +8,7 @@
 #include "sim/sweep/plan.h"
 #include "sim/train/plan.h"
 #include "sim/train/source.h"
+#include "sim/tune/brief.h"
 
 #define SECTION(name_, summary_, params_) \
     &(const nnl_type_info){.name = (name_), .summary = (summary_), .params = (params_)}
@@ -21,6 +22,10 @@ static const nnl_type_info *const sections[] = {
     SECTION("events", "A list of changes to the plant, at their exact times", nnl_event_params),
     SECTION("sweep", "The runs of 'nnloop sweep'", nnl_sweep_params),
     SECTION("grid", "Evenly spaced values for a path of a sweep", nnl_sweep_range_params),
+    SECTION("random", "The draw for a path of a sweep", nnl_sweep_draw_params),
+    SECTION("tune", "The search of 'nnloop tune'", nnl_tune_params),
+    SECTION("search", "The range of a setting to tune, if not [from, to] or auto",
+            nnl_knob_range_params),
 };
 
 static const nnl_registry section_registry = {"section", sections, NNL_COUNT(sections), nullptr};

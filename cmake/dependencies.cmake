@@ -45,6 +45,10 @@ else()
   message(STATUS "Without libmatio (Debian and Ubuntu: libmatio-dev), MAT-files cannot be read")
 endif()
 
+if(NNLOOP_MPI)
+  find_package(MPI COMPONENTS C)
+endif()
+
 find_package(OpenMP REQUIRED)
 find_package(Threads REQUIRED)
 target_link_libraries(nnloop_dependencies INTERFACE OpenMP::OpenMP_C Threads::Threads m)

@@ -3,6 +3,7 @@
 #include "controllers/learned/file.h"
 #include "controllers/observer.h"
 #include "core/text.h"
+#include <string.h>
 
 nnl_status nnl_design_law(const nnl_design *task, nnl_error *err) {
     nnl_controller *made = task->made;
@@ -136,4 +137,19 @@ nnl_status nnl_design_linearise(const nnl_design *task, nnl_linear *system, nnl_
     }
     task->made->uses_plant_model = true;
     return NNL_OK;
+}
+
+void nnl_design_offer(const nnl_design *task, const char *path, nnl_matrix values) {
+    const size_t count = values.rows * values.columns;
+    const char *key = nnl_substring(task->arena, path, strcspn(path, "."));
+    const nnl_param *param = nnl_params_find(task->made->type->info.params, key);
+    if (nnl_all_finite(count, values.values)) {
+        values.values = NNL_COPY(task->arena, double, values.values, count);
+        *NNL_PUSH(task->arena, nnl_offer, task->made->offers, task->made->n_offers) =
+            (nnl_offer){path, values, param};
+    }
+}
+
+void nnl_design_offer_number(const nnl_design *task, const char *path, double value) {
+    nnl_design_offer(task, path, (nnl_matrix){1, 1, &value});
 }

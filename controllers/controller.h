@@ -23,6 +23,13 @@ typedef struct {
     double observer;
 } nnl_controller_keys;
 
+/* A setting that is worth a search, with the values that the design was given or chose. */
+typedef struct {
+    const char *path;  /* within the controller's settings */
+    nnl_matrix values; /* with none, a key to drop once the others are given */
+    const nnl_param *param;
+} nnl_offer;
+
 typedef struct nnl_controller_type nnl_controller_type;
 
 typedef struct {
@@ -49,6 +56,8 @@ typedef struct {
     const nnl_dynamic *identified; /* the model that the design identified, or nullptr */
     const char *rules;             /* a fuzzy system in words, or nullptr */
 
+    nnl_offer *offers;
+    size_t n_offers;
     size_t n_parts; /* designed for it, at any depth */
     nnl_controller_keys keys;
     bool is_random; /* the design drew from nnl_design_rng() */
@@ -101,6 +110,11 @@ void nnl_design_signal(const nnl_design *task, const char *name, const char *uni
 const char *nnl_design_name_for(const nnl_design *task, const char *stem, size_t output);
 
 void nnl_design_note(const nnl_design *task, const char *text);
+
+/* Offers a key, or a path below one, to `nnloop tune`. Given as settings, a design's offers must
+ * make the same design. The values are copied. */
+void nnl_design_offer(const nnl_design *task, const char *path, nnl_matrix values);
+void nnl_design_offer_number(const nnl_design *task, const char *path, double value);
 
 /* Declares numbers that the law learns on line, in its memory. With that they are saved, loaded
  * after `reset`, and watched for drift. The law must not change them while nnl_sample.frozen. */

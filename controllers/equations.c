@@ -253,12 +253,24 @@ static nnl_status choose_substeps(const builder *self, nnl_where at, nnl_error *
     return NNL_OK;
 }
 
+/* One that is an expression follows the others. */
+static void offer_params(const nnl_design *task, const nnl_node *given) {
+    for (size_t i = 0; nnl_node_is(given, NNL_MAP) && i < given->count; i++) {
+        const nnl_entry *entry = &given->entries[i];
+        double value = 0;
+        if (entry->value->kind == NNL_SCALAR && nnl_is_number(entry->value->text, &value)) {
+            nnl_design_offer_number(task, nnl_format(task->arena, "params.%s", entry->key), value);
+        }
+    }
+}
+
 static nnl_status design(const void *config, const nnl_design *task, nnl_error *err) {
     const settings *given = config;
     nnl_typed_law *law = NNL_NEW(task->arena, nnl_typed_law, 1);
     builder self = {.task = task, .law = law};
     NNL_TRY(read_system(&self, given, err));
     NNL_TRY(define_inputs(&self, given->equations->at, err));
+    offer_params(task, given->params);
     order_states(&self);
     if (self.n_states > MOST_STATES || law->n_flows > MOST_FLOWS) {
         return NNL_FAIL(err, given->equations->at,

@@ -65,6 +65,7 @@ static nnl_status design(const void *config, const nnl_design *task, nnl_error *
             task,
             nnl_format(task->arena, "rate: %.3g, by rehearsal on the nominal plant", law->rate));
     }
+    nnl_design_offer_number(task, "rate", law->rate);
     return NNL_OK;
 }
 

@@ -128,6 +128,8 @@ static nnl_status design(const settings *given, const nnl_design *task, bool is_
         nnl_design_signal(task, nnl_format(task->arena, "%s_gain", task->layout->inputs[i].name),
                           nullptr);
     }
+    nnl_design_offer_number(task, "horizon", round(self.horizon));
+    nnl_design_offer_number(task, "lag", self.lag * task->rig->sample_time);
     nnl_design_note(
         task, nnl_format(task->arena, "horizon %.0f, lag %.3g%s", round(self.horizon),
                          self.lag * task->rig->sample_time,

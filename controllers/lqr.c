@@ -18,13 +18,15 @@ static const nnl_param params[] = {
 
 /* What has no name, such as a past value, has no weight. */
 static nnl_status read_weights(const nnl_node *node, const char *what, nnl_names names,
-                               nnl_range range, nnl_matrix *weights, nnl_arena *arena,
+                               nnl_range range, nnl_matrix *weights, const nnl_design *task,
                                nnl_error *err) {
+    nnl_arena *arena = task->arena;
     double *diagonal = NNL_NEW(arena, double, names.count);
     for (size_t i = 0; i < names.count; i++) {
         diagonal[i] = nnl_name_at(names, i) != nullptr;
     }
     NNL_TRY(nnl_read_each_real(node, what, names, range, diagonal, arena, err));
+    nnl_design_offer(task, what, (nnl_matrix){1, names.count, diagonal});
     *weights = nnl_matrix_diagonal(diagonal, names.count, arena);
     return NNL_OK;
 }
@@ -41,7 +43,7 @@ static nnl_status read_state_weights(const nnl_node *node, const nnl_design *tas
                             : lists_all || first != NNL_VISIBLE
                                 ? NNL_NAMES(layout->signals, layout->n_states)
                                 : nnl_layout_signal_names(layout, layout->n_states, arena);
-    NNL_TRY(read_weights(node, "q", names, (nnl_range)NNL_NONNEGATIVE, q, arena, err));
+    NNL_TRY(read_weights(node, "q", names, (nnl_range)NNL_NONNEGATIVE, q, task, err));
     if (by_outputs) {
         *q = nnl_matrix_triple(nnl_matrix_transpose(c, arena), *q, c, arena);
     }
@@ -69,7 +71,7 @@ static nnl_status design(const void *config, const nnl_design *task, nnl_error *
     NNL_TRY(nnl_design_linearise(task, &system, err));
     NNL_TRY(read_state_weights(given->q, task, system.c, &q, err));
     NNL_TRY(read_weights(given->r, "r", nnl_layout_input_names(task->layout),
-                         (nnl_range)NNL_POSITIVE, &r, arena, err));
+                         (nnl_range)NNL_POSITIVE, &r, task, err));
     const nnl_linear sampled = nnl_linear_sampled(&system, task->rig->sample_time, arena);
     const nnl_matrix gain = nnl_lqr_gain(sampled.a, sampled.b, q, r, arena);
     if (!nnl_matrix_is_finite(gain)) {

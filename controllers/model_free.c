@@ -93,7 +93,10 @@ static nnl_status design(const void *config, const nnl_design *task, nnl_error *
                                           .count = NNL_MODEL_FREE_TERMS * law->n_units});
     nnl_design_signal(task, nnl_format(task->arena, "%s_network", task->layout->inputs[0].name),
                       task->layout->inputs[0].unit);
-    return isnan(given->rate) ? rehearse(given, task, law, err) : NNL_OK;
+    NNL_TRY(isnan(given->rate) ? rehearse(given, task, law, err) : NNL_OK);
+    nnl_design_offer_number(task, "rate", law->rate);
+    nnl_design_offer_number(task, "kp", law->kp);
+    return NNL_OK;
 }
 
 const nnl_controller_type nnl_controller_model_free = {

@@ -57,12 +57,41 @@ static nnl_status check_size(const nnl_design *task, nnl_where at, nnl_error *er
     return NNL_OK;
 }
 
+/* The path from `node` to the settings that this word gives the type of, or nullptr. */
+static const char *path_to(const nnl_node *node, const nnl_node *type, nnl_arena *arena) {
+    for (size_t i = 0; node->kind == NNL_MAP && i < node->count; i++) {
+        const nnl_entry *entry = &node->entries[i];
+        if (entry->value == type || nnl_node_get(entry->value, "type") == type) {
+            return entry->key;
+        }
+        const char *rest = path_to(entry->value, type, arena);
+        if (rest) {
+            return nnl_format(arena, "%s.%s", entry->key, rest);
+        }
+    }
+    return nullptr;
+}
+
+/* Only a part that is written within its holder's settings can be tuned through them. */
+static void pass_on_offers(const nnl_design *task, const nnl_design *inner) {
+    const nnl_node *type =
+        inner->node->kind == NNL_MAP ? nnl_node_get(inner->node, "type") : inner->node;
+    const char *path = path_to(task->node, type, task->arena);
+    for (size_t i = 0; path && i < inner->made->n_offers; i++) {
+        nnl_offer offer = inner->made->offers[i];
+        offer.path = nnl_format(task->arena, "%s.%s", path, offer.path);
+        *NNL_PUSH(task->arena, nnl_offer, task->made->offers, task->made->n_offers) = offer;
+    }
+}
+
 nnl_status nnl_part_design_inner(const nnl_design *task, const nnl_node *node, const nnl_rig *rig,
                                  nnl_controller *made, nnl_error *err) {
     NNL_TRY(check_size(task, node->at, err));
     NNL_TRY(nnl_part_settings(task, node, &node, err));
     const nnl_design inner = {rig, rig->plant->layout, node, made, task->arena, task};
-    return nnl_design_law(&inner, err);
+    NNL_TRY(nnl_design_law(&inner, err));
+    pass_on_offers(task, &inner);
+    return NNL_OK;
 }
 
 nnl_status nnl_part_design(const nnl_design *task, const nnl_node *node, nnl_controller *made,

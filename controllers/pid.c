@@ -5,6 +5,24 @@
 
 static const nnl_param params[] = {NNL_PID_PARAMS, {0}};
 
+static void offer_gains(const nnl_design *task, const nnl_pid *pid, bool has_filter) {
+    static const char *const keys[] = {"kp", "ki", "kd", "tf"};
+    const size_t p = task->layout->n_outputs;
+    const nnl_matrix table = nnl_matrix_new(NNL_COUNT(keys), p, task->arena);
+    for (const nnl_pid_loop *loop = pid->loops; loop < pid->loops + pid->n_loops; loop++) {
+        const double values[] = {loop->gains.kp, loop->gains.ki, loop->gains.kd, loop->tf};
+        for (size_t i = 0; i < table.rows; i++) {
+            nnl_row(table, i)[loop->output] = values[i];
+        }
+    }
+    for (size_t i = 0; i < table.rows - !has_filter; i++) {
+        nnl_design_offer(task, keys[i], (nnl_matrix){1, p, nnl_row(table, i)});
+    }
+    if (nnl_node_get(task->node, "peak_sensitivity")) {
+        nnl_design_offer(task, "peak_sensitivity", (nnl_matrix){});
+    }
+}
+
 nnl_status nnl_pid_design(const nnl_pid_settings *settings, const nnl_design *task, nnl_pid *pid,
                           nnl_error *err) {
     nnl_arena *arena = task->arena;
@@ -53,7 +71,9 @@ nnl_status nnl_pid_design(const nnl_pid_settings *settings, const nnl_design *ta
     const nnl_tuning_options options = {settings->peak_sensitivity > 0 ? settings->peak_sensitivity
                                                                        : NNL_USUAL_PEAK_SENSITIVITY,
                                         settings->tf || settings->has_no_filter};
-    return has_gains ? NNL_OK : nnl_pid_tune(task, options, pid, loops, err);
+    NNL_TRY(has_gains ? NNL_OK : nnl_pid_tune(task, options, pid, loops, err));
+    offer_gains(task, pid, !settings->has_no_filter);
+    return NNL_OK;
 }
 
 static nnl_status design(const void *settings, const nnl_design *task, nnl_error *err) {

@@ -33,9 +33,10 @@ typedef struct {
 } nnl_reference_info;
 
 /* What one design leaves for the next of the same scenario. */
-typedef struct {
+typedef struct nnl_shelf {
     nnl_arena *arena;
     struct nnl_shelved *first;
+    const struct nnl_shelf *earlier; /* of an equal rig, and only to be read; or nullptr */
 } nnl_shelf;
 
 typedef struct {

@@ -111,6 +111,7 @@ static nnl_status design(const void *config, const nnl_design *task, nnl_error *
                         "gain needs %zu rows, one for each input, not %zu", layout->n_inputs,
                         gain.rows);
     }
+    nnl_design_offer(task, "gain", gain);
     nnl_state_feedback_design(task, &system, gain);
     return NNL_OK;
 }

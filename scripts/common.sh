@@ -7,6 +7,8 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 # shellcheck disable=SC2034 # used by the scripts that source this file
 packages=(libc6-dev binutils make libgsl-dev libyaml-dev libjansson-dev libcsv-dev
     libstb-dev libmatio-dev libopenblas-dev gnuplot-nox)
+# shellcheck disable=SC2034
+test_packages=(libcriterion-dev locales mpich libmpich-dev)
 
 is_installed() {
     if [[ $1 == gnuplot-nox ]] && command -v gnuplot >/dev/null; then

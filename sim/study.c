@@ -9,6 +9,19 @@ nnl_status nnl_study_prepare(const nnl_node *root, nnl_scenario **scenario, nnl_
     return nnl_scenario_design(*scenario, arena, err);
 }
 
+nnl_status nnl_study_check_ranks(const nnl_study *study, uint64_t fingerprint, nnl_error *err) {
+    const uint64_t own = fingerprint + study->options->no_plots;
+    uint64_t leaders = own;
+    nnl_ranks_broadcast(study->options->ranks, &leaders, sizeof leaders);
+    return nnl_ranks_agree(study->options->ranks,
+                           leaders == own
+                               ? NNL_OK
+                               : NNL_FAIL(err, NNL_NOWHERE,
+                                          "the scenario, its files or the options differ from rank "
+                                          "0's; give every rank the same"),
+                           err);
+}
+
 nnl_status nnl_study_begin(nnl_study *study, nnl_error *err) {
     const nnl_scenario *scenario = study->scenario;
     const nnl_scenario_keys *keys = &scenario->keys;

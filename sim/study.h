@@ -1,4 +1,4 @@
-/* What `run` and `sweep` share: a scenario, and its way to an output folder. */
+/* What `run`, `sweep` and `tune` share: a scenario, and its way to an output folder. */
 #ifndef NNL_SIM_STUDY_H
 #define NNL_SIM_STUDY_H
 
@@ -17,6 +17,10 @@ typedef struct {
 /* Reads a scenario and designs its controllers. */
 nnl_status nnl_study_prepare(const nnl_node *root, nnl_scenario **scenario, nnl_arena *arena,
                              nnl_error *err);
+
+/* Every rank calls this with the fingerprint of its scenario. Refuses ranks that were given
+ * different studies. */
+nnl_status nnl_study_check_ranks(const nnl_study *study, uint64_t fingerprint, nnl_error *err);
 
 /* Opens the folder, so that a file in the way is found before the work and not after it. */
 nnl_status nnl_study_begin(nnl_study *study, nnl_error *err);

@@ -151,6 +151,8 @@ static nnl_status choose(builder *self, bool trains, nnl_error *err) {
         nnl_audition_turn(
             &audition, (nnl_dial){&self->lag, {1, 30 * self->model->pace.time}, 2, set_lag, self});
     }
+    nnl_design_offer_number(task, "caution", self->caution);
+    nnl_design_offer_number(task, "lag", self->lag * task->rig->sample_time);
     nnl_design_note(task, nnl_format(task->arena, "lag %.3g", self->lag * task->rig->sample_time));
     return NNL_OK;
 }

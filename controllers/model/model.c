@@ -13,6 +13,7 @@ struct nnl_shelved {
     nnl_rig rig;
     const char *path;
     size_t seed;
+    bool is_of_scenario; /* and not of a part, which may have a rig of its own */
     const nnl_model_experiment *experiment;
     const nnl_plant_model *model;
     struct nnl_shelved *next;
@@ -34,7 +35,18 @@ static struct nnl_shelved *place_for(const nnl_design *task, const char *path) {
         }
     }
     struct nnl_shelved *added = NNL_NEW(task->arena, struct nnl_shelved, 1);
-    *added = (struct nnl_shelved){.rig = *task->rig, .path = path, .seed = task->made->keys.seed};
+    *added = (struct nnl_shelved){.rig = *task->rig,
+                                  .path = path,
+                                  .seed = task->made->keys.seed,
+                                  .is_of_scenario = !task->holder};
+    for (const struct nnl_shelved *old = shelf && shelf->earlier ? shelf->earlier->first : nullptr;
+         old; old = old->next) {
+        if (old->is_of_scenario && added->is_of_scenario && old->seed == added->seed &&
+            strcmp(old->path, path) == 0) {
+            added->experiment = old->experiment;
+            added->model = old->model;
+        }
+    }
     if (shelf && shelf->arena == task->arena) {
         added->next = shelf->first;
         shelf->first = added;

@@ -200,6 +200,8 @@ nnl_status nnl_mrac_inversion_form(const nnl_mrac_settings *given, const nnl_mra
     const nnl_matrix pb = ROWS(nnl_lyapunov_continuous(dynamics.a, q, arena), n - 1, 1);
     const double rate = has_rate ? given->rate : 4 * speed * k.values[0] / pb.values[0];
     form->steps = SCALED(-period * rate, TIMES(pb, e));
+    nnl_design_offer(task, "feedback", k);
+    nnl_design_offer_number(task, "rate", given->rate);
     nnl_design_note(task, nnl_format(arena, "inversion with input_gain %.6g%s", b,
                                      form->is_plain ? "; the plain textbook law" : ""));
     return has_rate ? NNL_OK : choose_rate(plant, form, err);

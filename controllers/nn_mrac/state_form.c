@@ -317,12 +317,12 @@ static void note_design(const candidate *best, const nnl_mrac_target *target, de
         nnl_design_note(task, nnl_format(task->arena, "%s; LQR feedback of time scale %.3g", model,
                                          best->horizon * period));
     }
-    nnl_design_note(task,
-                    nnl_format(task->arena,
-                               "rate %.3g; the linearised loop is stable with %.2g to %.2g "
-                               "times the nominal input gain",
-                               best->given->rate == 0 ? 0 : 1 / (best->learning_horizon * period),
-                               met.lowest_gain, met.highest_gain));
+    const double rate = best->given->rate == 0 ? 0 : 1 / (best->learning_horizon * period);
+    nnl_design_offer_number(task, "rate", rate);
+    nnl_design_note(task, nnl_format(task->arena,
+                                     "rate %.3g; the linearised loop is stable with %.2g to %.2g "
+                                     "times the nominal input gain",
+                                     rate, met.lowest_gain, met.highest_gain));
 }
 
 nnl_status nnl_mrac_state_form(const nnl_mrac_settings *given, const nnl_mrac_plant *plant,

@@ -95,6 +95,7 @@ static nnl_status design(const void *values, const nnl_design *task, nnl_error *
     nnl_pid_settings start = settings->pid;
     start.has_no_filter = settings->rule != NNL_RULE_HARDENED;
     NNL_TRY(nnl_pid_design(&start, task, &pid, err));
+    nnl_design_offer_number(task, "rate", settings->rate);
     for (size_t i = 0; i < pid.n_loops; i++) {
         for (size_t j = 0; j < NNL_COUNT(gains); j++) {
             nnl_design_signal(task, nnl_design_name_for(task, gains[j], pid.loops[i].output),

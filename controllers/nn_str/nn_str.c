@@ -37,6 +37,8 @@ static void note_choices(const nnl_design *task, const nnl_str_survey *survey,
                                "model: na %zu, nb %zu, nk %zu, with %zu weights that start "
                                "from the nominal plant's slopes",
                                orders.na, orders.nb, orders.nk, net->n_outputs * net->n_weights));
+    nnl_design_offer_number(task, "response",
+                            tuning->of[NNL_STR_RESPONSE] * task->rig->sample_time);
     nnl_design_note(task, nnl_format(task->arena, "response %.3g, rehearsed on the nominal plant",
                                      tuning->of[NNL_STR_RESPONSE] * task->rig->sample_time));
 }

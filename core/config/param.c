@@ -196,6 +196,7 @@ const nnl_param *nnl_params_join(const nnl_param *const *tables, size_t n_tables
     return all;
 }
 
-bool nnl_params_have(const nnl_param *table, const char *key) {
-    return nnl_find_word(NNL_NAMES(table, nnl_params_count(table)), key) != NNL_NONE;
+const nnl_param *nnl_params_find(const nnl_param *table, const char *key) {
+    const size_t index = nnl_find_word(NNL_NAMES(table, nnl_params_count(table)), key);
+    return index != NNL_NONE ? &table[index] : nullptr;
 }

@@ -69,7 +69,7 @@ typedef struct {
 extern const nnl_param nnl_only_type[];
 
 size_t nnl_params_count(const nnl_param *table);
-bool nnl_params_have(const nnl_param *table, const char *key);
+const nnl_param *nnl_params_find(const nnl_param *table, const char *key); /* or nullptr */
 
 /* One table from several that fill the same struct. */
 const nnl_param *nnl_params_join(const nnl_param *const *tables, size_t n_tables, nnl_arena *arena);

@@ -245,7 +245,7 @@ static nnl_outcome run_once(experiment *self, double strength) {
                          scenario->plant.values,
                          scenario->initial,
                          scenario->nominal.operating_point.inputs,
-                         0};
+                         .number = 0};
     nnl_outcome outcome;
     self->row = 0;
     nnl_loop_run(&run, 1, &(nnl_observer){0, log_row, self}, &outcome, self->arena);

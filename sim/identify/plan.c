@@ -70,7 +70,7 @@ static const char *default_type(const nnl_identify_keys *keys, nnl_arena *arena)
 
 static nnl_status pass_on(const nnl_type_info *type, const char *key, const nnl_node *value,
                           const nnl_node **model, nnl_arena *arena, nnl_error *err) {
-    if (value && !nnl_params_have(type->params, key)) {
+    if (value && !nnl_params_find(type->params, key)) {
         return NNL_FAIL(err, value->at,
                         "the model %s takes no %s; 'nnloop describe %s' lists what it takes",
                         type->name, key, type->name);
@@ -82,7 +82,7 @@ static nnl_status pass_on_hidden(const nnl_type_info *type, const nnl_node *hidd
                                  const nnl_node **model, nnl_arena *arena, nnl_error *err) {
     const nnl_node *layers = nnl_comma_list(hidden, arena);
     const nnl_node *size = layers->count == 1 ? nnl_node_item(layers, 0) : layers;
-    if (nnl_params_have(type->params, "hidden") || !nnl_params_have(type->params, "network")) {
+    if (nnl_params_find(type->params, "hidden") || !nnl_params_find(type->params, "network")) {
         return pass_on(type, "hidden", size, model, arena, err);
     }
     const nnl_node *network = nnl_node_get(*model, "network");

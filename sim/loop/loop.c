@@ -1,6 +1,7 @@
 #include "sim/loop/loop.h"
 
 #include "sim/loop/control.h"
+#include "sim/loop/glimpse.h"
 #include "sim/loop/metrics.h"
 #include "sim/loop/references.h"
 #include "sim/loop/watch.h"
@@ -8,9 +9,9 @@
 
 enum { FEWEST_LANES = 4 }; /* fewer runs are faster one at a time */
 
-const char *const nnl_run_status_names[] = {"ok", "limit", "diverged"};
+const char *const nnl_run_status_names[] = {"ok", "limit", "diverged", "refused"};
 
-bool nnl_scenarios_fit_one_block(const nnl_scenario *a, const nnl_scenario *b) {
+static bool fit_one_block(const nnl_scenario *a, const nnl_scenario *b) {
     return a->keys.plant == b->keys.plant && a->keys.score == b->keys.score &&
            a->keys.sample_time == b->keys.sample_time && a->keys.duration == b->keys.duration &&
            a->first_scored == b->first_scored && a->solver.method == b->solver.method &&
@@ -75,6 +76,7 @@ static void run_block(nnl_block *block) {
     nnl_control *control = nnl_control_new(block);
     const nnl_scorer scorer = nnl_scorer_new(block);
     nnl_watch *watch = nnl_watch_new(block);
+    nnl_glimpser glimpser = nnl_glimpser_new(block);
     double *room = NNL_NEW(block->arena, double,
                            2 * (layout->n_signals + layout->n_outputs) + layout->n_inputs);
 
@@ -89,6 +91,9 @@ static void run_block(nnl_block *block) {
         nnl_scorer_add(&scorer);
         if (block->observer && block->running[block->observer->lane] != 0) {
             record(block, control->own_signals, room);
+        }
+        if (block->row >= glimpser.next_row) {
+            nnl_glimpser_take(&glimpser);
         }
         if (watch->n_limited > 0) {
             nnl_watch_limits(watch);
@@ -109,8 +114,13 @@ static void run_block(nnl_block *block) {
 
 void nnl_loop_run(const nnl_run *runs, size_t count, const nnl_observer *observer,
                   nnl_outcome *outcomes, nnl_arena *arena) {
-    const size_t together = count < FEWEST_LANES ? 1 : count;
-    for (size_t first = 0; first < count; first += together) {
+    for (size_t first = 0, together = 0; first < count; first += together) {
+        together = 1;
+        while (first + together < count &&
+               fit_one_block(runs[first].scenario, runs[first + together].scenario)) {
+            together++;
+        }
+        together = together < FEWEST_LANES ? 1 : together;
         nnl_block *block = new_block(runs + first, together, outcomes + first, arena);
         if (observer && observer->lane >= first && observer->lane < first + together) {
             nnl_observer *own = NNL_COPY(arena, nnl_observer, observer, 1);

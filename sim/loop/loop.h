@@ -10,9 +10,10 @@ typedef struct {
     const double *params, *initial; /* the plant's, which a sweep may have changed */
     const double *input;            /* before t = 0 */
     size_t number;                  /* with the seed, it picks the random streams */
+    float *glimpse;                 /* room for sim/loop/glimpse.h to fill, or nullptr */
 } nnl_run;
 
-typedef enum { NNL_RUN_OK, NNL_RUN_LIMIT, NNL_RUN_DIVERGED } nnl_run_status;
+typedef enum { NNL_RUN_OK, NNL_RUN_LIMIT, NNL_RUN_DIVERGED, NNL_RUN_REFUSED } nnl_run_status;
 
 extern const char *const nnl_run_status_names[];
 
@@ -52,11 +53,9 @@ typedef struct {
 /* The scenario's own run of one of its controllers. */
 nnl_run nnl_run_of(const nnl_scenario *scenario, size_t contender);
 
-/* Whether runs of the two can be lanes of one block. */
-bool nnl_scenarios_fit_one_block(const nnl_scenario *a, const nnl_scenario *b);
-
-/* Runs up to NNL_LANES runs side by side. `observer` may be nullptr. The outcomes' arrays are in
- * the arena, which is not used once stepping starts unless a run turns stiff. */
+/* Runs up to NNL_LANES runs, side by side where neighbours agree in plant and timing. `observer`
+ * may be nullptr. The outcomes' arrays are in the arena, which is not used once stepping starts
+ * unless a run turns stiff. */
 void nnl_loop_run(const nnl_run *runs, size_t count, const nnl_observer *observer,
                   nnl_outcome *outcomes, nnl_arena *arena);
 

@@ -31,6 +31,11 @@ nnl_panel *nnl_figure_panel(nnl_figure *figure, const char *name, const char *un
     return panel;
 }
 
+void nnl_panel_fit(nnl_panel *panel, nnl_range range) {
+    panel->is_logarithmic = nnl_scale_for(range).is_logarithmic;
+    panel->range = panel->is_logarithmic ? NNL_NO_RANGE : range;
+}
+
 nnl_status nnl_panel_curve(nnl_panel *panel, const char *stem, nnl_curve curve, nnl_folder *folder,
                            FILE **file, nnl_arena *arena, nnl_error *err) {
     curve.file = nnl_format(arena, "%s.dat", stem);
@@ -71,7 +76,7 @@ static void write_path(FILE *file, const char *name, nnl_arena *arena) {
 }
 
 static bool is_in_perspective(const nnl_figure *figure) {
-    return figure->surface.file && !figure->surface.as_contours;
+    return figure->surface.file && figure->surface.view == NNL_PERSPECTIVE;
 }
 
 static void write_curve(FILE *file, const nnl_figure *figure, const nnl_curve *curve, bool has_key,
@@ -84,13 +89,14 @@ static void write_curve(FILE *file, const nnl_figure *figure, const nnl_curve *c
         [NNL_RINGS] = "points pt 6 ps 1.1 lw 2",
         [NNL_PATH] = "linespoints lw 1.3 pt 7 ps 0.5",
         [NNL_SHADE] = "points pt 5 ps 0.9",
+        [NNL_BAND] = "filledcurves fs transparent solid 0.22 noborder",
         [NNL_GUIDE] = "steps lw 1.2 lc rgb '#909090'",
         [NNL_MEASURED] = "lines lw 3 lc rgb '#B0B0B0'",
         [NNL_TARGET] = "lines lw 1.2 dt 2 lc rgb '#000000'",
     };
     write_path(file, curve->file, arena);
     nnl_write(file, " using %zu:%zu", curve->x_column, curve->y_column);
-    if (is_in_perspective(figure)) {
+    if (is_in_perspective(figure) || curve->stroke == NNL_BAND) {
         nnl_write(file, ":%zu", curve->y_column + 1);
     }
     nnl_write(file, " with %s", styles[curve->stroke]);
@@ -105,11 +111,33 @@ static void write_curve(FILE *file, const nnl_figure *figure, const nnl_curve *c
     write_quoted(file, has_key && curve->title ? curve->title : "");
 }
 
+/* The colours are viridis, which keeps its order in grey and to colour-blind readers. */
+static void write_cells(FILE *file, const nnl_surface *surface, nnl_arena *arena) {
+    const nnl_range range = surface->scale.range;
+    const double room =
+        range.high - range.low > 1e-7 * fabs(range.high) ? 0 : 0.01 * fabs(range.high) + 1e-9;
+    nnl_write(
+        file,
+        "\nset palette defined (0 '#440154', 1 '#3B528B', 2 '#21918C', 3 '#5EC962', 4 '#FDE725')\n"
+        "unset grid\nset cbrange [%.10g:%.10g]\n%splot ",
+        range.low - room, range.high + room,
+        surface->scale.is_logarithmic ? "set logscale cb\n" : "");
+    write_path(file, surface->file, arena);
+    nnl_write(file,
+              " using 1:($%zu == $%zu ? $2 : NaN):3:4:5:6:%zu with boxxyerror fs solid border lc "
+              "palette notitle",
+              surface->column, surface->column, surface->column);
+}
+
 /* Ends with the first item of the plot command. */
 static void write_surface(FILE *file, const nnl_surface *surface, nnl_arena *arena) {
-    nnl_write(file, "set %slabel ", surface->as_contours ? "cb" : "z");
+    nnl_write(file, "set %slabel ", surface->view == NNL_PERSPECTIVE ? "z" : "cb");
     write_quoted(file, surface->name);
-    if (surface->as_contours) {
+    if (surface->view == NNL_CELLS) {
+        write_cells(file, surface, arena);
+        return;
+    }
+    if (surface->view == NNL_CONTOURS) {
         nnl_write(file, "\nset palette defined (0 '#08306B', 1 '#9ECAE1')\nset contour base\n"
                         "unset surface\nset cntrparam levels auto 30\nset table $contours\nsplot ");
         write_path(file, surface->file, arena);

@@ -14,6 +14,7 @@ typedef enum {
     NNL_RINGS,
     NNL_PATH,
     NNL_SHADE,
+    NNL_BAND, /* from the y column to the next */
     NNL_GUIDE,
     NNL_MEASURED,
     NNL_TARGET
@@ -36,11 +37,28 @@ typedef struct {
     size_t n_curves;
 } nnl_panel;
 
+typedef struct {
+    nnl_range range;
+    bool is_logarithmic;
+} nnl_scale;
+
+static inline nnl_scale nnl_scale_for(nnl_range range) {
+    return (nnl_scale){range, range.low > 0 && range.high > 30 * range.low};
+}
+
 /* Heights over the plane of a figure's one panel. */
 typedef struct {
-    const char *file; /* x, y and height, with an empty line after each x; or nullptr */
+    /* x, y and height, with an empty line after each x; or nullptr. Cells have x, y, the two edges
+     * in x and the two in y, and then heights. */
+    const char *file;
     const char *name;
-    bool as_contours; /* or else in perspective, where a curve's height follows its y column */
+    enum {
+        NNL_PERSPECTIVE,
+        NNL_CONTOURS,
+        NNL_CELLS
+    } view;          /* in the first, a curve's height follows its y column */
+    size_t column;   /* of the cells' heights */
+    nnl_scale scale; /* of their colours */
 } nnl_surface;
 
 typedef struct {
@@ -64,6 +82,11 @@ enum { NNL_MOST_FIGURE_MEGABYTES = 256 };
 
 #define NNL_NO_RANGE ((nnl_range){INFINITY, -INFINITY})
 
+/* Widened to hold the value, unless that is NaN. */
+static inline nnl_range nnl_range_with(nnl_range range, double value) {
+    return (nnl_range){fmin(range.low, value), fmax(range.high, value)};
+}
+
 /* Point `index` of `count`, from one end of the range to the other. */
 static inline double nnl_along(nnl_range range, size_t index, size_t count) {
     return range.low + (range.high - range.low) * (double)index / (double)(count - 1);
@@ -76,6 +99,9 @@ nnl_figure *nnl_figures_add(nnl_figures *figures, const char *stem, const char *
 /* The result is valid until the figure's next panel is added. */
 nnl_panel *nnl_figure_panel(nnl_figure *figure, const char *name, const char *unit,
                             nnl_arena *arena);
+
+/* Makes the panel show this range, on a logarithmic scale if it is wide. */
+void nnl_panel_fit(nnl_panel *panel, nnl_range range);
 
 /* Opens the file STEM.dat for a curve of its first two columns, which it adds to the panel. */
 nnl_status nnl_panel_curve(nnl_panel *panel, const char *stem, nnl_curve curve, nnl_folder *folder,

@@ -201,8 +201,16 @@ nnl_status nnl_folder_commit(nnl_folder *folder, nnl_error *err) {
     for (size_t i = 0; i < folder->old.count; i++) {
         const char *name = folder->old.files[i].name;
         const char *path = final_path(folder, name);
-        if (nnl_find_name(NNL_NAMES(fresh.files, fresh.count), name) == NNL_NONE &&
-            nnl_manifest_owns(&folder->old, name, path)) {
+        if (nnl_find_name(NNL_NAMES(fresh.files, fresh.count), name) != NNL_NONE ||
+            !nnl_manifest_owns(&folder->old, name, path)) {
+            continue;
+        }
+        if (strcmp(name, NNL_TUNED_SCENARIO) == 0) {
+            nnl_written_file *kept =
+                NNL_PUSH(folder->arena, nnl_written_file, fresh.files, fresh.count);
+            kept->name = name;
+            nnl_checksum(path, &kept->checksum);
+        } else {
             unlink(path);
         }
     }

@@ -24,7 +24,10 @@ nnl_status nnl_folder_flush(nnl_folder *folder, nnl_error *err);
 
 const char *nnl_folder_staging(const nnl_folder *folder);
 
-/* Also removes what an earlier run wrote and this one did not. */
+#define NNL_TUNED_SCENARIO "tuned.yaml"
+
+/* Also removes what an earlier run wrote and this one did not, but for a tuned scenario, which is
+ * the user's to run. */
 nnl_status nnl_folder_commit(nnl_folder *folder, nnl_error *err);
 
 #endif

@@ -2,14 +2,24 @@
 #ifndef NNL_SIM_REPORT_PUBLISH_H
 #define NNL_SIM_REPORT_PUBLISH_H
 
+#include "core/ranks.h"
 #include "sim/report/figure.h"
 #include "sim/report/findings.h"
+
+/* Is told how much of a task is done, by one thread at a time. */
+typedef struct {
+    void (*report)(void *context, const char *task, size_t done, size_t total); /* or nullptr */
+    void *context;
+} nnl_work_progress;
 
 typedef struct {
     const char *name;   /* the title, if the settings have none */
     const char *folder; /* for the output */
     bool no_plots, no_traces;
     size_t threads; /* 0: one for each core */
+    const nnl_ranks *ranks;
+    nnl_work_progress progress;
+    const char *run_command; /* what to type to run this same scenario */
 } nnl_study_options;
 
 /* Opens the folder, so that a file in the way is found before the work and not after it. */

@@ -51,7 +51,8 @@ nnl_rig nnl_scenario_rig(const nnl_scenario *scenario) {
 nnl_status nnl_scenario_design(nnl_scenario *scenario, nnl_arena *arena, nnl_error *err) {
     const nnl_node *map = scenario->keys.controllers;
     nnl_rig rig = nnl_scenario_rig(scenario);
-    rig.shelf = &(nnl_shelf){.arena = arena};
+    scenario->shelf = (nnl_shelf){.arena = arena};
+    rig.shelf = &scenario->shelf;
     const bool is_named =
         map->kind == NNL_MAP && !nnl_node_is(nnl_node_get(map, "type"), NNL_SCALAR);
     for (size_t i = 0; is_named && map->count <= MOST_CONTROLLERS && i < map->count; i++) {
@@ -69,6 +70,53 @@ nnl_status nnl_scenario_design(nnl_scenario *scenario, nnl_arena *arena, nnl_err
         return NNL_FAIL(err, map->at,
                         "controllers takes from 1 to %d of them by name, as in {mine: {type: pid}}",
                         MOST_CONTROLLERS);
+    }
+    return NNL_OK;
+}
+
+const nnl_node *nnl_scenario_settings_of(const nnl_scenario *scenario, const char *name) {
+    const nnl_node *map = scenario->keys.controllers;
+    const size_t index = nnl_find_name(NNL_NAMES(map->entries, map->count), name);
+    return index != NNL_NONE ? map->entries[index].value : nullptr;
+}
+
+/* Equal pointers mean equal settings. */
+static bool differs_in_controllers_alone(const nnl_scenario *a, const nnl_scenario *b) {
+    bool same = a->root->count == b->root->count;
+    for (size_t i = 0; same && i < a->root->count; i++) {
+        const nnl_node *value = a->root->entries[i].value;
+        same = value == b->root->entries[i].value || value == a->keys.controllers;
+    }
+    return same;
+}
+
+nnl_status nnl_scenario_redesign(nnl_scenario *scenario, const nnl_scenario *base, size_t contender,
+                                 nnl_arena *arena, nnl_error *err) {
+    const bool has_same_rig = differs_in_controllers_alone(scenario, base);
+    nnl_rig rig = nnl_scenario_rig(scenario);
+    scenario->shelf = (nnl_shelf){.arena = arena, .earlier = has_same_rig ? &base->shelf : nullptr};
+    rig.shelf = &scenario->shelf;
+    scenario->n_contenders = base->n_contenders;
+    scenario->contenders = NNL_COPY(arena, nnl_contender, base->contenders, base->n_contenders);
+    for (size_t i = 0; i < base->n_contenders; i++) {
+        nnl_contender *own = &scenario->contenders[i];
+        const nnl_node *settings = nnl_scenario_settings_of(scenario, own->name);
+        if (!settings || scenario->keys.controllers->count != base->keys.controllers->count) {
+            return NNL_FAIL(
+                err, scenario->keys.controllers->at,
+                "every run must have the same controllers; use separate scenarios for others");
+        }
+        const bool stays = has_same_rig && own->design.n_parts == 0 &&
+                           settings == nnl_scenario_settings_of(base, own->name);
+        if (stays || (contender != NNL_NONE && contender != i)) {
+            continue;
+        }
+        own->design = (nnl_controller){};
+        const nnl_status status = nnl_controller_design(settings, &rig, &own->design, arena, err);
+        if (status == NNL_NO_MEMORY) {
+            return status;
+        }
+        own->refusal = status == NNL_OK ? nullptr : NNL_COPY(arena, nnl_error, err, 1);
     }
     return NNL_OK;
 }

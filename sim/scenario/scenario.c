@@ -37,6 +37,7 @@ const nnl_param nnl_scenario_params[] = {
              "Controllers by name, as in {mine: {type: pid, kp: 1}}"),
     NNL_NODE(keys, require, 0, "Conditions on the results, as in mine.y.iae < 0.5"),
     NNL_NODE(keys, sweep, 0, "The runs of 'nnloop sweep'"),
+    NNL_NODE(keys, tune, 0, "What 'nnloop tune' searches, and for what"),
     {0},
 };
 

@@ -14,7 +14,7 @@ typedef struct {
     size_t seed;
     int solver;
     const nnl_node *extends, *plant, *reference, *reference_model, *actuator, *sensor, *disturbance,
-        *events, *limits, *score, *controllers, *require, *sweep;
+        *events, *limits, *score, *controllers, *require, *sweep, *tune;
 } nnl_scenario_keys;
 
 extern const nnl_param nnl_scenario_params[];
@@ -29,6 +29,7 @@ typedef struct {
 typedef struct {
     const char *name;
     nnl_controller design;
+    const nnl_error *refusal; /* in a sweep or a search, why there is no design; or nullptr */
 } nnl_contender;
 
 typedef struct {
@@ -58,6 +59,7 @@ typedef struct {
 
     nnl_contender *contenders; /* after nnl_scenario_design() */
     size_t n_contenders;
+    nnl_shelf shelf; /* the models that their designs share */
 } nnl_scenario;
 
 /* The scenario points into itself, so it must stay where it is. */
@@ -67,6 +69,15 @@ nnl_status nnl_scenario_read(const nnl_node *root, nnl_scenario *scenario, nnl_a
 nnl_rig nnl_scenario_rig(const nnl_scenario *scenario);
 
 nnl_status nnl_scenario_design(nnl_scenario *scenario, nnl_arena *arena, nnl_error *err);
+
+/* Of the controller with this name, or nullptr. */
+const nnl_node *nnl_scenario_settings_of(const nnl_scenario *scenario, const char *name);
+
+/* For a variant of `base` with the same controllers: designs one of them, or with NNL_NONE all, and
+ * notes a refusal in place of failing. What `base` designed or identified serves again where
+ * nothing that it rests on differs. */
+nnl_status nnl_scenario_redesign(nnl_scenario *scenario, const nnl_scenario *base, size_t contender,
+                                 nnl_arena *arena, nnl_error *err);
 
 /* Sets the states that are not visible from those that are. */
 void nnl_scenario_complete_start(const nnl_scenario *scenario, double *states, nnl_arena *arena);

@@ -1,28 +1,43 @@
-/* A stretch of a sweep's runs, with their designs and worlds made and their blocks laid out.
- * Blocks depend on run numbers alone, so threads change no result. */
+/* A stretch of a sweep's runs, with their designs and worlds made.
+ *
+ * The unit of work is one controller on one piece: NNL_LANES runs in a row. Blocks never cross a
+ * piece, and so depend on run numbers alone. */
 #ifndef NNL_SIM_SWEEP_BATCH_H
 #define NNL_SIM_SWEEP_BATCH_H
 
-#include "sim/loop/loop.h"
-#include "sim/sweep/plan.h"
+#include "core/lanes.h"
+#include "sim/sweep/variant.h"
+
+static inline size_t nnl_plan_pieces(const nnl_plan *plan) {
+    return (plan->n_runs + NNL_LANES - 1) / NNL_LANES;
+}
+
+/* The run after a piece's last. */
+static inline size_t nnl_piece_end(const nnl_plan *plan, size_t piece) {
+    return (piece + 1) * NNL_LANES < plan->n_runs ? (piece + 1) * NNL_LANES : plan->n_runs;
+}
+
+typedef struct {
+    size_t first, end; /* pieces */
+    const nnl_scenario **items;
+} nnl_variants;
 
 typedef struct {
     const nnl_plan *plan;
-    size_t first, end; /* runs */
-    const nnl_scenario **designs, **worlds;
-    size_t *block_starts; /* and `end` after the last */
-    size_t n_blocks;
+    size_t threads;
+    nnl_variants designs, worlds;
 } nnl_batch;
 
-/* The batch that holds this run. It is short enough for its scenarios to fit in memory. */
-nnl_status nnl_batch_prepare(const nnl_plan *plan, size_t run, size_t threads, nnl_batch *batch,
-                             nnl_arena *arena, nnl_error *err);
+/* Each makes those of the pieces from `first`, up to `end` or as far as is short enough to fit in
+ * memory. The worlds' pieces lie within the designs'. */
+nnl_status nnl_batch_make_designs(nnl_batch *batch, size_t first, size_t end, nnl_arena *arena,
+                                  nnl_error *err);
+nnl_status nnl_batch_make_worlds(nnl_batch *batch, size_t first, nnl_arena *arena, nnl_error *err);
 
-/* One controller's runs in a block; returns how many. */
-size_t nnl_batch_runs(const nnl_batch *batch, size_t block, size_t contender, nnl_run **runs,
+const nnl_scenario *nnl_batch_design(const nnl_batch *batch, size_t run);
+
+/* One controller's runs in a piece, but for those whose design was refused. Returns how many. */
+size_t nnl_batch_runs(const nnl_batch *batch, size_t piece, size_t contender, nnl_run **runs,
                       nnl_arena *arena);
-
-/* Finds what a swept value would break, by trying the first and last of each axis. */
-nnl_status nnl_plan_check(const nnl_plan *plan, nnl_arena *arena, nnl_error *err);
 
 #endif

@@ -5,29 +5,8 @@
 #ifndef NNL_SIM_SWEEP_PLAN_H
 #define NNL_SIM_SWEEP_PLAN_H
 
-#include "sim/scenario/scenario.h"
-
-typedef enum {
-    NNL_AXIS_KNOWN,     /* to the controllers: each value has its own design */
-    NNL_AXIS_HIDDEN,    /* from them: each value has its own world */
-    NNL_AXIS_PARAMETER, /* of the plant: only a number in a lane */
-    NNL_AXIS_INITIAL,   /* likewise, of a state */
-} nnl_axis_kind;
-
-typedef struct {
-    const char *path;
-    nnl_axis_kind kind;
-    size_t target; /* the parameter or state */
-    size_t count;
-    size_t stride;          /* runs from one value to the next */
-    const nnl_node *listed; /* the values, or nullptr if they are evenly spaced */
-    double *numbers;        /* the same, NaN where one is no number */
-    nnl_where at;
-} nnl_axis;
-
-/* From a list, or {from, to, count}. The axis holds its path. */
-nnl_status nnl_axis_read_values(const nnl_node *node, nnl_axis *axis, nnl_arena *arena,
-                                nnl_error *err);
+#include "sim/formula.h"
+#include "sim/sweep/axis.h"
 
 typedef struct {
     const nnl_scenario *scenario;
@@ -35,22 +14,31 @@ typedef struct {
     size_t n_axes;
     size_t n_runs;
     size_t runs_per_design, runs_per_world;
+    nnl_formula metric;        /* ranks and compares the runs */
+    const nnl_axis *mapped[2]; /* across and up the heat maps, or nullptr */
     const nnl_node *require;
 } nnl_plan;
 
-extern const nnl_param nnl_sweep_params[], nnl_sweep_range_params[];
+extern const nnl_param nnl_sweep_params[];
 
 nnl_status nnl_plan_read(const nnl_scenario *scenario, nnl_plan *plan, nnl_arena *arena,
                          nnl_error *err);
 
-static inline size_t nnl_axis_index(const nnl_axis *axis, size_t run) {
-    return run / axis->stride % axis->count;
-}
-
-const nnl_node *nnl_axis_value(const nnl_axis *axis, size_t index, nnl_arena *arena);
+/* So many runs that differ in their noise alone. */
+nnl_plan nnl_plan_of_repeats(const nnl_scenario *scenario, size_t runs);
 
 /* The scenario's tree with a run's values for the axes up to this kind. */
 nnl_status nnl_plan_tree(const nnl_plan *plan, size_t run, nnl_axis_kind last_kind,
                          const nnl_node **root, nnl_arena *arena, nnl_error *err);
+
+/* Run `index` of `count` that are spread over the plan, in rising order: one from each equal
+ * stretch. */
+size_t nnl_plan_spread(const nnl_plan *plan, size_t index, size_t count);
+
+/* Whether all runs last equally long, so that one time axis serves them. */
+bool nnl_plan_keeps_time(const nnl_plan *plan, nnl_arena *arena);
+
+/* What follows `prefix` and its dot in `path`, or nullptr. */
+const char *nnl_path_below(const char *path, const char *prefix, nnl_arena *arena);
 
 #endif

@@ -1,20 +1,13 @@
 #include "sim/sweep/sweep.h"
 
-#include "core/parallel.h"
 #include "core/text.h"
+#include "sim/report/envelope.h"
 #include "sim/report/json.h"
-#include "sim/sweep/batch.h"
-#include "sim/sweep/tally.h"
-#include <string.h>
+#include "sim/scenario/files.h"
+#include "sim/sweep/report.h"
+#include "sim/sweep/runner.h"
 
 static constexpr double MOST_METRICS = 1e9; /* over all runs and controllers: 8 GB */
-
-typedef struct {
-    const nnl_plan *plan;
-    size_t threads;
-    nnl_tally *tallies;
-    nnl_batch batch;
-} sweep;
 
 nnl_status nnl_sweep_check(const nnl_scenario *scenario, nnl_plan *plan, nnl_arena *arena,
                            nnl_error *err) {
@@ -27,119 +20,133 @@ nnl_status nnl_sweep_check(const nnl_scenario *scenario, nnl_plan *plan, nnl_are
     }
     NNL_TRY(nnl_plan_check(plan, arena, err));
     nnl_findings unused = {.arena = arena};
-    return nnl_require_judge(plan->require, nnl_tally_facts(plan, nullptr, arena), false, &unused,
+    const nnl_tallies uncounted = nnl_tallies_new(plan, arena);
+    return nnl_require_judge(plan->require, nnl_sweep_facts(&uncounted, arena), false, &unused,
                              err);
 }
 
-static nnl_status run_block(void *context, size_t index, nnl_arena *arena, nnl_error *err) {
-    const sweep *self = context;
-    const nnl_scenario *scenario = self->plan->scenario;
-    const size_t n_metrics = nnl_metrics_count(scenario);
-    const size_t contender = index % scenario->n_contenders;
-    const nnl_tally *tally = &self->tallies[contender];
-    (void)err;
-    nnl_run *runs = nullptr;
-    nnl_outcome outcomes[NNL_LANES];
-    const size_t count =
-        nnl_batch_runs(&self->batch, index / scenario->n_contenders, contender, &runs, arena);
-    nnl_loop_run(runs, count, nullptr, outcomes, arena);
-    for (size_t lane = 0; lane < count; lane++) {
-        const size_t run = runs[lane].number;
-        tally->statuses[run] = (unsigned char)outcomes[lane].status;
-        if (tally->training_lengths && run % self->plan->runs_per_design == 0) {
-            tally->training_lengths[run / self->plan->runs_per_design] =
-                nnl_controller_training_length(runs[lane].controller);
-        }
-        tally->samples[run] = (uint32_t)outcomes[lane].samples;
-        memcpy(tally->metrics + run * n_metrics, outcomes[lane].metrics,
-               n_metrics * sizeof(double));
-    }
-    return NNL_OK;
-}
+typedef struct {
+    nnl_study *study;
+    nnl_ledger ledger;
+    nnl_journal journal;
+    FILE *table;
+} sweep;
 
-/* The batch that follows the last one. */
-static nnl_status run_batch(void *context, nnl_arena *arena, nnl_error *err) {
-    sweep *self = context;
-    NNL_TRY(
-        nnl_batch_prepare(self->plan, self->batch.end, self->threads, &self->batch, arena, err));
-    const size_t count = self->batch.n_blocks * self->plan->scenario->n_contenders;
-    return nnl_jobs_run((nnl_jobs){run_block, self, count, self->threads}, nullptr, err);
-}
-
-static nnl_status summarise(void *context, size_t contender, nnl_arena *arena, nnl_error *err) {
-    const sweep *self = context;
-    (void)err;
-    nnl_tally_summarise(&self->tallies[contender], self->plan,
-                        NNL_NEW(arena, double, self->plan->n_runs));
-    return NNL_OK;
-}
-
-static nnl_status run_all(sweep *self, nnl_arena *arena, nnl_error *err) {
-    const nnl_plan *plan = self->plan;
-    const size_t n_contenders = plan->scenario->n_contenders;
-    const size_t n_metrics = nnl_metrics_count(plan->scenario);
-    self->tallies = NNL_NEW(arena, nnl_tally, n_contenders);
-    for (size_t i = 0; i < n_contenders; i++) {
-        self->tallies[i] = (nnl_tally){
-            .statuses = NNL_NEW(arena, unsigned char, plan->n_runs),
-            .samples = NNL_NEW(arena, uint32_t, plan->n_runs),
-            .metrics = NNL_NEW(arena, double, plan->n_runs *n_metrics),
-            .statistics = NNL_NEW(arena, nnl_statistics, n_metrics),
-        };
-        if (plan->scenario->contenders[i].design.n_curves > 0) {
-            self->tallies[i].training_lengths =
-                NNL_NEW(arena, double, plan->n_runs / plan->runs_per_design);
-        }
-    }
-    while (self->batch.end < plan->n_runs) {
-        NNL_TRY(nnl_arena_run_briefly(arena, run_batch, self, err));
-    }
-    return nnl_jobs_run((nnl_jobs){summarise, self, n_contenders, self->threads}, nullptr, err);
-}
-
-nnl_status nnl_sweep_study(nnl_study *study, const nnl_plan *plan, nnl_error *err) {
-    nnl_arena *arena = study->arena;
-    sweep self = {.plan = plan, .threads = study->options->threads};
-    FILE *table = nullptr;
+static nnl_status begin(sweep *self, uint64_t fingerprint, nnl_error *err) {
+    nnl_study *study = self->study;
     NNL_TRY(nnl_study_begin(study, err));
-    NNL_TRY(nnl_folder_create(study->folder, "runs.csv", &table, err));
-    NNL_TRY(run_all(&self, arena, err));
-    nnl_tally_write_runs(plan, self.tallies, table, arena);
+    NNL_TRY(nnl_folder_create(study->folder, "runs.csv", &self->table, err));
+    return nnl_journal_open(&self->journal, study->options->folder, fingerprint, &self->ledger,
+                            study->arena, err);
+}
 
+static nnl_status illustrate(const sweep *self, const nnl_tallies *all, nnl_error *err) {
+    nnl_study *study = self->study;
+    const nnl_ledger *ledger = &self->ledger;
+    const size_t count = study->scenario->n_contenders;
+    nnl_envelope *envelopes = NNL_NEW(study->arena, nnl_envelope, count);
+    for (size_t i = 0; i < count; i++) {
+        envelopes[i] = (nnl_envelope){study->scenario->contenders[i].name,
+                                      nnl_ledger_glimpses(ledger, i), ledger->n_glimpses};
+    }
+    if (nnl_plan_keeps_time(all->plan, study->arena)) {
+        NNL_TRY(nnl_draw_envelopes(
+            study, envelopes, count,
+            ledger->n_glimpses == all->plan->n_runs
+                ? "all runs"
+                : nnl_format(study->arena, "%zu runs spread over the sweep", ledger->n_glimpses),
+            err));
+    }
+    NNL_TRY(nnl_sweep_draw_distributions(study, all, err));
+    return nnl_sweep_draw_maps(study, all, err);
+}
+
+static nnl_status report(const sweep *self, nnl_error *err) {
+    nnl_study *study = self->study;
+    nnl_arena *arena = study->arena;
+    const nnl_plan *plan = self->ledger.plan;
+    nnl_tallies all = nnl_tallies_new(plan, arena);
+    NNL_TRY(nnl_sweep_write_runs(&self->ledger, study->options->threads, self->table, arena, err));
+    NNL_TRY(nnl_tallies_count(&all, &self->ledger, study->options->threads, arena, err));
     bool any_finished = false;
     for (size_t i = 0; i < plan->scenario->n_contenders; i++) {
-        any_finished |= self.tallies[i].failed < plan->n_runs;
+        any_finished |= all.tallies[i].failed < plan->n_runs;
     }
-    NNL_TRY(nnl_require_judge(plan->require, nnl_tally_facts(plan, self.tallies, arena),
-                              any_finished, study->findings, err));
+    NNL_TRY(nnl_require_judge(plan->require, nnl_sweep_facts(&all, arena), any_finished,
+                              study->findings, err));
     json_t *results = nnl_json_results("sweep", plan->scenario->keys.seed, study->findings);
-    nnl_tally_add_json(plan, self.tallies, results);
+    nnl_sweep_add_json(&all, results, arena);
     nnl_json_finish(results, study->findings);
-    nnl_tally_tabulate(study, plan, self.tallies);
-    if (!study->options->no_plots) {
-        NNL_TRY(nnl_tally_illustrate(study, plan, self.tallies, err));
-    }
+    NNL_TRY(nnl_sweep_tabulate(study, &all, err));
+    NNL_TRY(study->options->no_plots ? NNL_OK : illustrate(self, &all, err));
     return nnl_study_publish(study, err);
 }
 
-nnl_status nnl_sweep_trials(const nnl_plan *plan, size_t run, size_t threads, nnl_trial **trials,
-                            nnl_arena *arena, nnl_error *err) {
+nnl_status nnl_sweep_study(nnl_study *study, const nnl_plan *plan, nnl_error *err) {
+    const nnl_study_options *options = study->options;
+    const bool leads = nnl_ranks_index(options->ranks) == 0;
+    sweep self = {.study = study,
+                  .ledger = nnl_ledger_new(plan, !options->no_plots, leads, study->arena)};
+    const uint64_t fingerprint = nnl_scenario_fingerprint(plan->scenario->root, study->arena);
+    NNL_TRY(nnl_study_check_ranks(study, fingerprint, err));
+    NNL_TRY(nnl_ranks_agree(options->ranks, leads ? begin(&self, fingerprint, err) : NNL_OK, err));
+    const size_t resumed = self.ledger.runs_done;
+    NNL_TRY(nnl_sweep_run(&self.ledger, &self.journal, options, study->arena, err));
+    if (leads) {
+        NNL_TRY(report(&self, err));
+        nnl_journal_remove(&self.journal);
+    }
+    if (resumed > 0) { /* after the report, which is the same either way */
+        nnl_findings_remark(study->findings,
+                            nnl_format(study->arena, "Resumed: %zu of %zu runs were already done.",
+                                       resumed, self.ledger.runs_done));
+    }
+    return NNL_OK;
+}
+
+/* The scenario's `require` lines were not written for one run of many. */
+static nnl_scenario *shown_as(const nnl_study *study, const nnl_scenario *world, size_t run) {
+    nnl_scenario *shown = NNL_COPY(study->arena, nnl_scenario, study->scenario, 1);
+    shown->keys = world->keys;
+    shown->keys.require = nullptr;
+    shown->keys.title =
+        nnl_format(study->arena, "%s, run %zu of the sweep",
+                   shown->keys.title ? shown->keys.title : study->options->name, run);
+    return shown;
+}
+
+nnl_status nnl_sweep_replay(nnl_study *study, const nnl_plan *plan, size_t run, nnl_trial **trials,
+                            nnl_error *err) {
+    nnl_arena *arena = study->arena;
     if (run >= plan->n_runs) {
         return NNL_FAIL(err, NNL_IN_FILE("--replay"), "the sweep's runs count from 0 to %zu",
                         plan->n_runs - 1);
     }
-    nnl_batch batch;
-    NNL_TRY(nnl_batch_prepare(plan, run, threads, &batch, arena, err));
-    size_t block = 0;
-    while (batch.block_starts[block + 1] <= run) {
-        block++;
-    }
-    *trials = NNL_NEW(arena, nnl_trial, plan->scenario->n_contenders);
-    for (size_t i = 0; i < plan->scenario->n_contenders; i++) {
+    const size_t piece = run / NNL_LANES;
+    nnl_batch batch = {.plan = plan, .threads = study->options->threads};
+    NNL_TRY(nnl_batch_make_designs(&batch, piece, piece + 1, arena, err));
+    NNL_TRY(nnl_batch_make_worlds(&batch, piece, arena, err));
+    const nnl_scenario *design = nnl_batch_design(&batch, run);
+    nnl_contender *contenders = NNL_NEW(arena, nnl_contender, design->n_contenders);
+    size_t count = 0;
+    *trials = NNL_NEW(arena, nnl_trial, design->n_contenders);
+    for (size_t i = 0; i < design->n_contenders; i++) {
         nnl_run *runs = nullptr;
-        const size_t count = nnl_batch_runs(&batch, block, i, &runs, arena);
-        (*trials)[i] =
-            (nnl_trial){.block = runs, .count = count, .lane = run - batch.block_starts[block]};
+        const size_t n_runs = nnl_batch_runs(&batch, piece, i, &runs, arena);
+        for (size_t lane = 0; lane < n_runs; lane++) {
+            if (runs[lane].number == run) {
+                contenders[count] = design->contenders[i];
+                (*trials)[count++] = (nnl_trial){.block = runs, .count = n_runs, .lane = lane};
+            }
+        }
     }
-    return NNL_OK;
+    if (count == 0) {
+        *err = *design->contenders->refusal;
+        return NNL_BAD_INPUT;
+    }
+    nnl_scenario *shown = shown_as(study, (*trials)->block[(*trials)->lane].scenario, run);
+    shown->contenders = contenders;
+    shown->n_contenders = count;
+    study->scenario = shown;
+    return nnl_plan_tree(plan, run, NNL_AXIS_INITIAL, &shown->root, arena, err);
 }

@@ -9,10 +9,11 @@
 nnl_status nnl_sweep_check(const nnl_scenario *scenario, nnl_plan *plan, nnl_arena *arena,
                            nnl_error *err);
 
+/* Every rank calls this; only the leader gets findings. */
 nnl_status nnl_sweep_study(nnl_study *study, const nnl_plan *plan, nnl_error *err);
 
-/* One run of the plan, for nnl_run_study(). */
-nnl_status nnl_sweep_trials(const nnl_plan *plan, size_t run, size_t threads, nnl_trial **trials,
-                            nnl_arena *arena, nnl_error *err);
+/* Turns the study into one run of the plan, for nnl_run_study(). */
+nnl_status nnl_sweep_replay(nnl_study *study, const nnl_plan *plan, size_t run, nnl_trial **trials,
+                            nnl_error *err);
 
 #endif

@@ -1,165 +1,139 @@
 #include "sim/sweep/tally.h"
 
-#include "core/config/emit.h"
-#include "core/text.h"
-#include "sim/report/cell.h"
-#include "sim/report/json.h"
-#include <gsl/gsl_sort.h>
+#include "core/parallel.h"
+#include "sim/loop/metrics.h"
 #include <gsl/gsl_statistics_double.h>
-#include <string.h>
 
-static const char *const statistic_names[] = {"mean", "median", "p5", "p95", "max"};
+enum { MOST_ALL_PAIRED = 8 }; /* among more controllers, each meets only the first */
 
-size_t nnl_tally_sorted(const nnl_tally *tally, const nnl_plan *plan, size_t metric,
-                        double *sorted) {
-    const size_t n_metrics = nnl_metrics_count(plan->scenario);
-    size_t count = 0;
-    for (size_t run = 0; run < plan->n_runs; run++) {
-        sorted[count] = tally->metrics[run * n_metrics + metric];
-        count += isnan(sorted[count]) ? 0 : 1;
+const char *const nnl_statistic_names[] = {"mean", "median", "p5", "p95", "max", nullptr};
+
+nnl_statistics nnl_statistics_of(double *values, size_t count) {
+    nnl_statistics made = {{NAN, NAN, NAN, NAN, NAN}, 0};
+    for (size_t i = 0; i < count; i++) {
+        values[made.count] = values[i];
+        made.count += isnan(values[i]) ? 0 : 1;
     }
-    gsl_sort(sorted, 1, count);
-    return count;
+    if (made.count > 0) {
+        made.values[NNL_MEAN] = gsl_stats_mean(values, 1, made.count);
+        made.values[NNL_MAX] = gsl_stats_max(values, 1, made.count);
+        made.values[NNL_MEDIAN] = nnl_quantile(values, made.count, 0.5);
+        made.values[NNL_P5] = nnl_quantile(values, made.count, 0.05);
+        made.values[NNL_P95] = nnl_quantile(values, made.count, 0.95);
+    }
+    return made;
 }
 
-static nnl_statistics statistics_of(const double *sorted, size_t count) {
-    if (count == 0) {
-        return (nnl_statistics){{NAN, NAN, NAN, NAN, NAN}, 0};
-    }
-    return (nnl_statistics){
-        .values =
-            {
-                [NNL_MEAN] = gsl_stats_mean(sorted, 1, count),
-                [NNL_MEDIAN] = gsl_stats_median_from_sorted_data(sorted, 1, count),
-                [NNL_P5] = gsl_stats_quantile_from_sorted_data(sorted, 1, count, 0.05),
-                [NNL_P95] = gsl_stats_quantile_from_sorted_data(sorted, 1, count, 0.95),
-                [NNL_MAX] = sorted[count - 1],
-            },
-        .count = count,
-    };
-}
-
-void nnl_tally_summarise(nnl_tally *tally, const nnl_plan *plan, double *scratch) {
-    for (size_t run = 0; run < plan->n_runs; run++) {
-        tally->failed += tally->statuses[run] != NNL_RUN_OK;
-    }
-    for (size_t metric = 0; metric < nnl_metrics_count(plan->scenario); metric++) {
-        tally->statistics[metric] =
-            statistics_of(scratch, nnl_tally_sorted(tally, plan, metric, scratch));
-    }
-    size_t count = 0;
-    for (size_t i = 0; tally->training_lengths && i < plan->n_runs / plan->runs_per_design; i++) {
-        scratch[count] = tally->training_lengths[i];
-        count += isnan(scratch[count]) ? 0 : 1;
-    }
-    gsl_sort(scratch, 1, count);
-    tally->training = statistics_of(scratch, count);
-}
-
-static void add_statistics(json_t *json, const nnl_statistics *statistics) {
-    for (size_t k = 0; k < NNL_STATISTICS; k++) {
-        nnl_json_set_real(json, statistic_names[k], statistics->values[k]);
-    }
-    nnl_json_set_count(json, "count", statistics->count);
-}
-
-nnl_facts nnl_tally_facts(const nnl_plan *plan, const nnl_tally *tallies, nnl_arena *arena) {
-    const nnl_scenario *scenario = plan->scenario;
-    nnl_facts facts = {0};
-    for (size_t i = 0; plan->require && i < scenario->n_contenders; i++) {
-        const char *name = scenario->contenders[i].name;
-        nnl_facts_add(&facts, name, "runs", (double)plan->n_runs, arena);
-        nnl_facts_add(&facts, name, "failed", tallies ? (double)tallies[i].failed : NAN, arena);
-        for (size_t k = 0; scenario->contenders[i].design.n_curves > 0 && k < NNL_STATISTICS; k++) {
-            nnl_facts_add(&facts, name, nnl_format(arena, "training_length.%s", statistic_names[k]),
-                          tallies ? tallies[i].training.values[k] : NAN, arena);
-        }
-        for (size_t j = 0; j < nnl_metrics_count(scenario); j++) {
-            const nnl_metric_info metric = nnl_metric_describe(scenario, j);
-            for (size_t k = 0; k < NNL_STATISTICS; k++) {
-                nnl_facts_add(
-                    &facts, name,
-                    nnl_format(arena, "%s.%s.%s", metric.signal, metric.name, statistic_names[k]),
-                    tallies ? tallies[i].statistics[j].values[k] : NAN, arena);
-            }
+nnl_tallies nnl_tallies_new(const nnl_plan *plan, nnl_arena *arena) {
+    const size_t n = plan->scenario->n_contenders;
+    nnl_tallies self = {.plan = plan, .tallies = NNL_NEW(arena, nnl_tally, n)};
+    for (size_t i = 0; i < n; i++) {
+        self.tallies[i].statistics =
+            NNL_NEW(arena, nnl_statistics, nnl_metrics_count(plan->scenario));
+        for (size_t j = 0; j < i && (j == 0 || n <= MOST_ALL_PAIRED); j++) {
+            *NNL_PUSH(arena, nnl_pair, self.pairs, self.n_pairs) =
+                (nnl_pair){.first = i, .second = j};
         }
     }
-    return facts;
+    return self;
 }
 
-void nnl_tally_add_json(const nnl_plan *plan, const nnl_tally *tallies, json_t *results) {
-    const nnl_scenario *scenario = plan->scenario;
+static nnl_status count_metric(void *context, size_t index, nnl_arena *arena, nnl_error *) {
+    const nnl_tallies *self = context;
+    const size_t n_metrics = nnl_metrics_count(self->plan->scenario);
+    double *values = NNL_NEW(arena, double, self->plan->n_runs);
+    for (size_t run = 0; run < self->plan->n_runs; run++) {
+        values[run] =
+            nnl_ledger_record(self->ledger, index / n_metrics, run)->metrics[index % n_metrics];
+    }
+    self->tallies[index / n_metrics].statistics[index % n_metrics] =
+        nnl_statistics_of(values, self->plan->n_runs);
+    return NNL_OK;
+}
+
+static bool is_worse(const nnl_tallies *self, size_t contender, size_t run, size_t other) {
+    const double *scores = self->tallies[contender].scores;
+    const unsigned samples = nnl_ledger_record(self->ledger, contender, run)->samples;
+    return !isnan(scores[other])
+               ? !(scores[run] <= scores[other])
+               : isnan(scores[run]) &&
+                     samples < nnl_ledger_record(self->ledger, contender, other)->samples;
+}
+
+static void rank_among_worst(const nnl_tallies *self, size_t contender, size_t run) {
+    nnl_tally *tally = &self->tallies[contender];
+    size_t place = tally->n_worst;
+    tally->n_worst += tally->n_worst < NNL_WORST_RUNS;
+    for (; place > 0 && is_worse(self, contender, run, tally->worst[place - 1]); place--) {
+        if (place < NNL_WORST_RUNS) {
+            tally->worst[place] = tally->worst[place - 1];
+        }
+    }
+    if (place < NNL_WORST_RUNS) {
+        tally->worst[place] = run;
+    }
+}
+
+static nnl_status count_runs(void *context, size_t contender, nnl_arena *arena, nnl_error *) {
+    const nnl_tallies *self = context;
+    const nnl_plan *plan = self->plan;
+    nnl_tally *tally = &self->tallies[contender];
+    double *registers = nnl_formula_registers(&plan->metric, arena);
+    double *values = NNL_NEW(arena, double, plan->n_runs);
+    for (size_t run = 0; run < plan->n_runs; run++) {
+        const nnl_record *record = nnl_ledger_record(self->ledger, contender, run);
+        const double score = nnl_formula_value(&plan->metric, record->metrics, registers);
+        tally->failed += record->status != NNL_RUN_OK;
+        values[run] = tally->scores[run] =
+            record->status == NNL_RUN_OK && isfinite(score) ? score : NAN;
+        rank_among_worst(self, contender, run);
+    }
+    tally->failure_rate = nnl_estimate_share(tally->failed, plan->n_runs);
+    tally->score = nnl_statistics_of(values, plan->n_runs);
+    const size_t n_designs = plan->n_runs / plan->runs_per_design;
+    for (size_t i = 0; i < n_designs; i++) {
+        values[i] =
+            nnl_ledger_record(self->ledger, contender, i * plan->runs_per_design)->training_length;
+    }
+    tally->training = nnl_statistics_of(values, n_designs);
+    return NNL_OK;
+}
+
+static nnl_status count_pair(void *context, size_t index, nnl_arena *arena, nnl_error *) {
+    const nnl_tallies *self = context;
+    nnl_pair *pair = &self->pairs[index];
+    const double *a = self->tallies[pair->first].scores;
+    const double *b = self->tallies[pair->second].scores;
+    double *values = NNL_NEW(arena, double, self->plan->n_runs);
+    size_t count = 0;
+    for (size_t run = 0; run < self->plan->n_runs; run++) {
+        pair->wins += !isnan(a[run]) && !(a[run] >= b[run]);
+        pair->losses += !isnan(b[run]) && !(b[run] >= a[run]);
+        values[count] = a[run] - b[run];
+        count += isnan(values[count]) ? 0 : 1;
+    }
+    pair->p_value = nnl_sign_test(pair->wins, pair->losses);
+    pair->difference = nnl_estimate_mean(values, count);
+    count = 0;
+    for (size_t run = 0; run < self->plan->n_runs; run++) {
+        values[count] = a[run] / b[run];
+        count += a[run] >= 0 && b[run] > 0;
+    }
+    pair->ratio = nnl_estimate_median(values, count);
+    return NNL_OK;
+}
+
+nnl_status nnl_tallies_count(nnl_tallies *self, const nnl_ledger *ledger, size_t threads,
+                             nnl_arena *arena, nnl_error *err) {
+    const nnl_scenario *scenario = self->plan->scenario;
+    self->ledger = ledger;
     for (size_t i = 0; i < scenario->n_contenders; i++) {
-        json_t *own =
-            nnl_json_child(nnl_json_child(results, "controllers"), scenario->contenders[i].name);
-        nnl_json_set_count(own, "runs", plan->n_runs);
-        nnl_json_set_count(own, "failed", tallies[i].failed);
-        if (tallies[i].training_lengths) {
-            add_statistics(nnl_json_child(own, "training_length"), &tallies[i].training);
-        }
-        for (size_t j = 0; j < nnl_metrics_count(scenario); j++) {
-            const nnl_metric_info metric = nnl_metric_describe(scenario, j);
-            add_statistics(nnl_json_child(nnl_json_metric_home(own, metric), metric.name),
-                           &tallies[i].statistics[j]);
-        }
+        self->tallies[i].scores = NNL_NEW(arena, double, self->plan->n_runs);
     }
-}
-
-static void write_number(FILE *file, double value) {
-    char text[1 + NNL_NUMBER_SIZE] = ",";
-    (void)fwrite_unlocked(text, 1, isnan(value) ? 1 : 1 + nnl_print_exact(text + 1, value), file);
-}
-
-/* For each axis, the cell of each value that is no number. */
-static const char ***text_cells(const nnl_plan *plan, nnl_arena *arena) {
-    const char ***cells = NNL_NEW(arena, const char **, plan->n_axes);
-    for (size_t i = 0; i < plan->n_axes; i++) {
-        const nnl_axis *axis = &plan->axes[i];
-        cells[i] = NNL_NEW(arena, const char *, axis->listed ? axis->count : 0);
-        for (size_t j = 0; j < axis->count; j++) {
-            if (isnan(axis->numbers[j])) {
-                cells[i][j] = nnl_text_cell(
-                    nnl_yaml_text(nnl_axis_value(axis, j, arena), true, arena), arena);
-            }
-        }
-    }
-    return cells;
-}
-
-static void write_header(const nnl_plan *plan, FILE *file, nnl_arena *arena) {
-    nnl_write(file, "run,controller");
-    for (size_t i = 0; i < plan->n_axes; i++) {
-        nnl_write(file, ",%s", nnl_text_cell(plan->axes[i].path, arena));
-    }
-    nnl_write(file, ",status,samples");
-    for (size_t i = 0; i < nnl_metrics_count(plan->scenario); i++) {
-        const nnl_metric_info metric = nnl_metric_describe(plan->scenario, i);
-        nnl_write(file, ",%s.%s", metric.signal, metric.name);
-    }
-}
-
-void nnl_tally_write_runs(const nnl_plan *plan, const nnl_tally *tallies, FILE *file,
-                          nnl_arena *arena) {
-    const nnl_scenario *scenario = plan->scenario;
-    const size_t n_metrics = nnl_metrics_count(scenario);
-    const char ***texts = text_cells(plan, arena);
-    write_header(plan, file, arena);
-    for (size_t row = 0; row < plan->n_runs * scenario->n_contenders; row++) {
-        const size_t run = row / scenario->n_contenders;
-        const size_t contender = row % scenario->n_contenders;
-        const nnl_tally *tally = &tallies[contender];
-        nnl_write(file, "\n%zu,%s", run, scenario->contenders[contender].name);
-        for (size_t i = 0; i < plan->n_axes; i++) {
-            const size_t index = nnl_axis_index(&plan->axes[i], run);
-            write_number(file, plan->axes[i].numbers[index]);
-            if (isnan(plan->axes[i].numbers[index])) {
-                nnl_write(file, "%s", texts[i][index]);
-            }
-        }
-        nnl_write(file, ",%s,%u", nnl_run_status_names[tally->statuses[run]], tally->samples[run]);
-        for (size_t i = 0; i < n_metrics; i++) {
-            write_number(file, tally->metrics[run * n_metrics + i]);
-        }
-    }
-    nnl_write(file, "\n");
+    NNL_TRY(nnl_jobs_run((nnl_jobs){count_metric, self,
+                                    scenario->n_contenders * nnl_metrics_count(scenario), threads},
+                         nullptr, err));
+    NNL_TRY(
+        nnl_jobs_run((nnl_jobs){count_runs, self, scenario->n_contenders, threads}, nullptr, err));
+    return nnl_jobs_run((nnl_jobs){count_pair, self, self->n_pairs, threads}, nullptr, err);
 }

@@ -1,45 +1,56 @@
-/* What is kept of a sweep's runs, and the statistics and tables made from it. */
+/* What a finished sweep's records come to. */
 #ifndef NNL_SIM_SWEEP_TALLY_H
 #define NNL_SIM_SWEEP_TALLY_H
 
-#include "sim/loop/loop.h"
-#include "sim/require.h"
-#include "sim/study.h"
-#include "sim/sweep/plan.h"
-#include <jansson.h>
+#include "core/math/statistics.h"
+#include "sim/sweep/ledger.h"
 
 enum { NNL_MEAN, NNL_MEDIAN, NNL_P5, NNL_P95, NNL_MAX, NNL_STATISTICS };
+
+extern const char *const nnl_statistic_names[]; /* ends with nullptr */
 
 typedef struct {
     double values[NNL_STATISTICS];
     size_t count; /* of the runs that have the metric */
 } nnl_statistics;
 
+/* Of the values that are not NaN. It reorders them. */
+nnl_statistics nnl_statistics_of(double *values, size_t count);
+
+enum { NNL_WORST_RUNS = 5 };
+
 /* One controller's. */
 typedef struct {
-    unsigned char *statuses; /* for each run */
-    uint32_t *samples;
-    double *metrics; /* [run * n_metrics + metric] */
     size_t failed;
+    nnl_estimate failure_rate;
     nnl_statistics *statistics; /* for each metric */
-    double *training_lengths;   /* for each design; nullptr if the controller does not train */
-    nnl_statistics training;
+    nnl_statistics training;    /* over the designs */
+    double *scores;             /* the plan's metric in each run; NaN if it failed or lacks one */
+    nnl_statistics score;
+    size_t worst[NNL_WORST_RUNS]; /* the earliest failures, and then the highest scores */
+    size_t n_worst;
 } nnl_tally;
 
-/* The metric of the runs that have it, in rising order; returns how many. */
-size_t nnl_tally_sorted(const nnl_tally *tally, const nnl_plan *plan, size_t metric,
-                        double *sorted);
+/* Two controllers, run by run. A run without a score loses to one with a score. */
+typedef struct {
+    size_t first, second;
+    size_t wins, losses; /* of the first */
+    double p_value;
+    nnl_estimate ratio, difference; /* the median and the mean, where both have a score */
+} nnl_pair;
 
-void nnl_tally_summarise(nnl_tally *tally, const nnl_plan *plan, double *scratch);
+typedef struct {
+    const nnl_plan *plan;
+    const nnl_ledger *ledger;
+    nnl_tally *tallies; /* for each controller */
+    nnl_pair *pairs;
+    size_t n_pairs;
+} nnl_tallies;
 
-/* Each of these takes a tally for each controller. Without tallies, only the facts' names are
- * right. */
-nnl_facts nnl_tally_facts(const nnl_plan *plan, const nnl_tally *tallies, nnl_arena *arena);
-void nnl_tally_add_json(const nnl_plan *plan, const nnl_tally *tallies, json_t *results);
-void nnl_tally_write_runs(const nnl_plan *plan, const nnl_tally *tallies, FILE *file,
-                          nnl_arena *arena);
-void nnl_tally_tabulate(const nnl_study *study, const nnl_plan *plan, const nnl_tally *tallies);
-nnl_status nnl_tally_illustrate(nnl_study *study, const nnl_plan *plan, const nnl_tally *tallies,
-                                nnl_error *err);
+/* With room for everything, and nothing counted. */
+nnl_tallies nnl_tallies_new(const nnl_plan *plan, nnl_arena *arena);
+
+nnl_status nnl_tallies_count(nnl_tallies *self, const nnl_ledger *ledger, size_t threads,
+                             nnl_arena *arena, nnl_error *err);
 
 #endif

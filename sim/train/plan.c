@@ -234,8 +234,8 @@ static nnl_status check_variant(const nnl_entry *variant, nnl_error *err) {
     }
     for (size_t i = 0; i < variant->value->count; i++) {
         const nnl_entry *change = &variant->value->entries[i];
-        if (nnl_params_have(nnl_train_study_params, change->key) ||
-            nnl_params_have(nnl_train_column_params, change->key) ||
+        if (nnl_params_find(nnl_train_study_params, change->key) ||
+            nnl_params_find(nnl_train_column_params, change->key) ||
             nnl_same_word(change->key, "folds")) {
             return NNL_FAIL(err, change->at, "all variants share '%s'; give it at the top level",
                             change->key);

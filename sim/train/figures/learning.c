@@ -133,7 +133,7 @@ nnl_status nnl_draw_error_surface(const nnl_easel *easel, nnl_error *err) {
         figure, n == 2 ? "bias" : nnl_format(easel->arena, "weight of scaled %s", names[1]),
         nullptr, easel->arena);
     figure->is_tall = true;
-    figure->surface = (nnl_surface){"error-surface.dat", "RMSE", .as_contours = true};
+    figure->surface = (nnl_surface){"error-surface.dat", "RMSE", .view = NNL_CONTOURS};
     figure->x_range = room_for(history, n, 0);
     panel->range = room_for(history, n, 1);
     FILE *file = nullptr;
