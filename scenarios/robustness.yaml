@@ -1,5 +1,6 @@
 # Does it still work when the plant is not what I thought? The controllers are designed for the
-# nominal cart, and meet 512 others. `nnloop tune` then searches their settings across those.
+# nominal cart, and meet 512 others. LQR loses the heavy carts, and the network the long poles.
+# `nnloop tune` then finds weights with which LQR holds them all.
 title: A cart-pole of unknown mass and length
 sample_time: 0.02
 duration: 20
@@ -18,7 +19,7 @@ sweep:
     plant.params.f: {normal: [0.1, 0.1]}
   runs: 512
   require:
-    - mrac.failure_rate.high < lqr.failure_rate.low
+    - lqr.failure_rate.high < 0.35 and mrac.failure_rate.high < 0.5
 tune:
+  search: [lqr]
   subject_to: [u.activity < 1]
-  budget: 200

@@ -23,12 +23,23 @@ add_test(NAME step_parts_stand_alone
   COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/step_parts.sh ${CMAKE_C_COMPILER} ${PROJECT_SOURCE_DIR}
           ${step_sources})
 
+if(MPI_C_FOUND AND MPIEXEC_EXECUTABLE)
+  add_test(NAME ranks_change_no_byte
+    COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/ranks.sh ${MPIEXEC_EXECUTABLE} $<TARGET_FILE:nnloop>)
+  list(APPEND long_tests ranks_change_no_byte)
+endif()
+
 # Every shipped scenario must meet its own `require` lines, and those of its sweep.
 file(GLOB scenarios CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/scenarios/*.yaml)
 foreach(scenario IN LISTS scenarios)
   get_filename_component(name ${scenario} NAME_WE)
   file(STRINGS ${scenario} has_sweep REGEX "^sweep:")
   add_test(NAME run_${name} COMMAND nnloop run ${scenario} -o out/${name})
+  file(STRINGS ${scenario} has_tune REGEX "^tune:")
+  if(has_tune)
+    add_test(NAME tune_${name} COMMAND nnloop tune ${scenario} -o out/${name}-tune)
+    list(APPEND long_tests tune_${name})
+  endif()
   if(has_sweep)
     add_test(NAME sweep_${name} COMMAND nnloop sweep ${scenario} -o out/${name}-sweep)
     list(APPEND long_tests run_${name} sweep_${name})

@@ -70,6 +70,21 @@ static void write_range(FILE *file, char axis, nnl_range range, double margin) {
     nnl_write(file, "set %crange [%.10g:%.10g]\n", axis, range.low - room, range.high + room);
 }
 
+/* Powers of ten would leave a short range without numbers. */
+static void write_spacing(FILE *file, char axis, bool is_logarithmic, nnl_range range) {
+    static const double ticks[] = {1, 1.5, 2, 3, 5, 7};
+    const double ratio = range.low < range.high ? range.high / range.low : INFINITY;
+    if (!is_logarithmic || ratio < 3) {
+        return;
+    }
+    nnl_write(file, "set logscale %c\n", axis);
+    for (size_t i = 0; ratio < 30 && i < 3 * NNL_COUNT(ticks); i++) {
+        const size_t decade = i / NNL_COUNT(ticks);
+        nnl_write(file, "set %ctics add (%.6g)\n", axis,
+                  ticks[i % NNL_COUNT(ticks)] * pow(10, floor(log10(range.low)) + (double)decade));
+    }
+}
+
 /* A name that starts with < or | would be a command. */
 static void write_path(FILE *file, const char *name, nnl_arena *arena) {
     write_quoted(file, nnl_format(arena, "./%s", name));
@@ -124,8 +139,8 @@ static void write_cells(FILE *file, const nnl_surface *surface, nnl_arena *arena
         surface->scale.is_logarithmic ? "set logscale cb\n" : "");
     write_path(file, surface->file, arena);
     nnl_write(file,
-              " using 1:($%zu == $%zu ? $2 : NaN):3:4:5:6:%zu with boxxyerror fs solid border lc "
-              "palette notitle",
+              " using 1:($%zu == $%zu ? $2 : NaN):3:4:5:6:%zu with boxxyerror lc palette fs solid "
+              "noborder notitle",
               surface->column, surface->column, surface->column);
 }
 
@@ -168,7 +183,7 @@ static void write_panel(FILE *file, const nnl_figure *figure, const nnl_panel *p
     write_quoted(file, panel->unit ? nnl_format(arena, "%s (%s)", panel->name, panel->unit)
                                    : panel->name);
     nnl_write(file, "\n");
-    nnl_write(file, "%s", panel->is_logarithmic ? "set logscale y\n" : "");
+    write_spacing(file, 'y', panel->is_logarithmic, panel->range);
     write_range(file, 'y', panel->range, figure->surface.file ? 0 : 0.08);
     if (figure->surface.file) {
         write_surface(file, &figure->surface, arena);
@@ -213,7 +228,7 @@ static void write_frame(FILE *file, const nnl_figure *figure, nnl_arena *arena) 
         "set grid lt 1 lw 0.6 lc rgb '#E4E4E4'\nset clip two\nset format y '%%g'\n"
         "set key at screen 0.54, screen %.4f center top horizontal Left reverse samplen 2.5\n",
         1 - 4 / height);
-    nnl_write(file, "%s", figure->is_x_logarithmic ? "set logscale x\n" : "");
+    write_spacing(file, 'x', figure->is_x_logarithmic, figure->x_range);
     write_range(file, 'x', figure->x_range, 0);
     for (size_t i = 0; i < figure->n_marks && i < MOST_MARKS; i++) {
         nnl_write(file,

@@ -158,34 +158,51 @@ static void remark(const reporter *self) {
     }
 }
 
-static nnl_status draw_searches(const reporter *self, nnl_error *err) {
-    nnl_study *study = self->study;
-    nnl_figure *figure = nnl_figures_add(
-        &study->figures, "search",
-        "The best candidate so far; fewer failures and breaches come before a lower value",
-        "candidates", study->arena);
-    nnl_panel *panel = nnl_figure_panel(figure, "objective", nullptr, study->arena);
-    nnl_range range = NNL_NO_RANGE;
-    figure->x_range = (nnl_range){0, (double)self->brief->budget};
-    for (const nnl_tune_result *result = self->results; result < self->results + self->count;
-         result++) {
-        const nnl_tune_finding *finding = &result->finding;
-        FILE *file = nullptr;
-        NNL_TRY(nnl_panel_curve(panel, nnl_format(study->arena, "%s.search", name_of(self, result)),
-                                (nnl_curve){name_of(self, result), .stroke = NNL_STAIRS,
-                                            .colour = (size_t)(result - self->results)},
-                                study->folder, &file, study->arena, err));
-        for (size_t i = 0; i <= finding->n_steps; i++) {
-            const nnl_tune_step step =
-                i < finding->n_steps
-                    ? finding->steps[i]
-                    : (nnl_tune_step){finding->candidates, finding->best.objective};
-            nnl_write(file, "%zu %.9g\n", step.candidates, step.objective);
-            range = nnl_range_with(range, step.objective);
+/* A line has the candidates so far, the objective, and the runs that failed and that broke a
+ * condition. */
+static void write_steps(FILE *file, const nnl_tune_finding *finding, nnl_range ranges[3]) {
+    for (size_t i = 0; i <= finding->n_steps; i++) {
+        const nnl_tune_step step = i < finding->n_steps
+                                       ? finding->steps[i]
+                                       : (nnl_tune_step){finding->candidates, finding->best};
+        const double values[] = {step.marks.objective, (double)step.marks.failed,
+                                 (double)step.marks.breached};
+        nnl_write(file, "\n%zu", step.candidates);
+        for (size_t j = 0; j < NNL_COUNT(values); j++) {
+            nnl_write(file, " %.9g", values[j]);
+            ranges[j] = nnl_range_with(ranges[j], values[j]);
         }
     }
-    nnl_panel_fit(panel, range);
-    study->figures.count -= range.low > range.high;
+}
+
+static nnl_status draw_searches(const reporter *self, nnl_error *err) {
+    static const char *const names[] = {"objective", "runs that failed", "broke a condition"};
+    nnl_study *study = self->study;
+    nnl_arena *arena = study->arena;
+    nnl_range ranges[] = {NNL_NO_RANGE, {0, 0}, {0, 0}};
+    const char **files = NNL_NEW(arena, const char *, self->count);
+    for (size_t i = 0; i < self->count; i++) {
+        FILE *file = nullptr;
+        files[i] = nnl_format(arena, "%s.search.dat", name_of(self, &self->results[i]));
+        NNL_TRY(nnl_folder_create(study->folder, files[i], &file, err));
+        write_steps(file, &self->results[i].finding, ranges);
+    }
+    nnl_figure *figure = nnl_figures_add(
+        &study->figures, "search",
+        "The best candidate so far; fewer failures and breaches come before a lower objective",
+        "candidates", arena);
+    figure->x_range = (nnl_range){0, (double)self->brief->budget};
+    for (size_t j = 0; j < NNL_COUNT(names); j++) {
+        if (j == 0 ? ranges[j].low > ranges[j].high : ranges[j].high == 0) {
+            continue;
+        }
+        nnl_panel *panel = nnl_figure_panel(figure, names[j], nullptr, arena);
+        nnl_panel_fit(panel, ranges[j]);
+        for (size_t i = 0; i < self->count; i++) {
+            *NNL_PUSH(arena, nnl_curve, panel->curves, panel->n_curves) =
+                (nnl_curve){name_of(self, &self->results[i]), files[i], 1, 2 + j, NNL_STAIRS, i};
+        }
+    }
     return NNL_OK;
 }
 

@@ -52,7 +52,7 @@ static void note(const searcher *self, const double *point, nnl_marks marks) {
         finding->best = marks;
         finding->point = NNL_COPY(self->arena, double, point, self->knobs->count);
         *NNL_PUSH(self->arena, nnl_tune_step, finding->steps, finding->n_steps) =
-            (nnl_tune_step){finding->candidates, marks.objective};
+            (nnl_tune_step){finding->candidates, marks};
     }
 }
 
@@ -185,7 +185,7 @@ static nnl_status try_given(void *context, nnl_arena *arena, nnl_error *err) {
                            err));
     finding->best = finding->given;
     *NNL_PUSH(self->arena, nnl_tune_step, finding->steps, finding->n_steps) =
-        (nnl_tune_step){0, finding->given.objective};
+        (nnl_tune_step){0, finding->given};
     return NNL_OK;
 }
 

@@ -8,7 +8,7 @@
 
 typedef struct {
     size_t candidates;
-    double objective;
+    nnl_marks marks;
 } nnl_tune_step;
 
 typedef struct {
