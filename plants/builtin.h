@@ -31,21 +31,45 @@ NNL_INLINE void nnl_builtin_move(size_t count, const double *from, size_t from_s
     }
 }
 
+/* A loop of its own for each function lets the calls overlap; a single run takes both from one. */
+NNL_INLINE void nnl_builtin_turn(size_t width, const double *angles, double *sines,
+                                 double *cosines) {
+    if (width == 1) {
+        sincos(*angles, sines, cosines);
+        return;
+    }
+    NNL_EACH_LANE (lane, width) {
+        sines[lane] = sin(angles[lane]);
+    }
+    NNL_EACH_LANE (lane, width) {
+        cosines[lane] = cos(angles[lane]);
+    }
+}
+
 /* Defines `builtin` from the file's `equations`, `params`, `states`, `inputs` and `outputs`. */
-#define NNL_DEFINE_BUILTIN(params_type)                                                          \
+#define NNL_DEFINE_BUILTIN(params_type) NNL_DEFINE_TURNING_BUILTIN(params_type, NNL_NONE)
+
+/* The same, where x goes on after the states with the sine and the cosine of the state `angle`. */
+#define NNL_DEFINE_TURNING_BUILTIN(params_type, angle)                                           \
     NNL_INLINE void each_lane(size_t width, const double *p, const double *t, const double *x,   \
                               const double *u, double *dx) {                                     \
+        const size_t n_turns = (size_t)(angle) != NNL_NONE ? 2 : 0;                              \
+        alignas(64) double turns[2 * NNL_LANES];                                                 \
+        if (n_turns > 0) {                                                                       \
+            nnl_builtin_turn(width, x + (angle) * width, turns, turns + width);                  \
+        }                                                                                        \
         NNL_INDEPENDENT                                                                          \
         for (size_t lane = 0; lane < width; lane++) {                                            \
             union {                                                                              \
                 params_type named;                                                               \
                 double values[sizeof(params_type) / sizeof(double)];                             \
             } own_p;                                                                             \
-            double own_x[NNL_COUNT(states)];                                                     \
+            double own_x[NNL_COUNT(states) + 2];                                                 \
             double own_u[NNL_COUNT(inputs)];                                                     \
             double own_dx[NNL_COUNT(states)];                                                    \
             nnl_builtin_move(NNL_COUNT(own_p.values), p + lane, width, own_p.values, 1);         \
             nnl_builtin_move(NNL_COUNT(states), x + lane, width, own_x, 1);                      \
+            nnl_builtin_move(n_turns, turns + lane, width, own_x + NNL_COUNT(states), 1);        \
             nnl_builtin_move(NNL_COUNT(inputs), u + lane, width, own_u, 1);                      \
             equations(&own_p.named, t[lane], own_x, own_u, own_dx);                              \
             nnl_builtin_move(NNL_COUNT(states), own_dx, 1, dx + lane, width);                    \

@@ -9,7 +9,7 @@ typedef struct {
     double M, m, L, f, g;
 } cartpole;
 
-enum { POSITION, SPEED, ANGLE, SPIN };
+enum { POSITION, SPEED, ANGLE, SPIN, SINE, COSINE };
 
 static const nnl_param params[] = {
     NNL_REAL(cartpole, M, 1, NNL_POSITIVE, "kg", "Mass of the cart"),
@@ -31,8 +31,8 @@ static const size_t outputs[] = {POSITION};
 NNL_INLINE void equations(const cartpole *p, double t, const double *x, const double *u,
                           double *dx) {
     (void)t;
-    const double s = sin(x[ANGLE]);
-    const double c = cos(x[ANGLE]);
+    const double s = x[SINE];
+    const double c = x[COSINE];
     const double force =
         p->m * s * (p->L * x[SPIN] * x[SPIN] - 0.75 * p->g * c) + (u[0] - p->f * x[SPEED]);
     const double acceleration = force / (p->M + p->m * (1 - 0.75 * c * c));
@@ -42,7 +42,7 @@ NNL_INLINE void equations(const cartpole *p, double t, const double *x, const do
     dx[SPIN] = 0.75 / p->L * (p->g * s - acceleration * c);
 }
 
-NNL_DEFINE_BUILTIN(cartpole);
+NNL_DEFINE_TURNING_BUILTIN(cartpole, ANGLE);
 
 const nnl_plant_type nnl_plant_cartpole = {
     .info = {.name = "cartpole", .summary = "A pole balanced on a cart that a force pushes"},

@@ -9,7 +9,7 @@ typedef struct {
     double p1, p2, p3, Fd1, Fd2, Fs1, Fs2;
 } manipulator;
 
-enum { SHOULDER, ELBOW, SHOULDER_SPIN, ELBOW_SPIN };
+enum { SHOULDER, ELBOW, SHOULDER_SPIN, ELBOW_SPIN, SINE, COSINE };
 
 static const nnl_param params[] = {
     NNL_REAL(manipulator, p1, 3.473, NNL_POSITIVE, "kg m^2",
@@ -37,8 +37,8 @@ NNL_INLINE void equations(const manipulator *p, double t, const double *x, const
     (void)t;
     const double w1 = x[SHOULDER_SPIN];
     const double w2 = x[ELBOW_SPIN];
-    const double along = p->p3 * cos(x[ELBOW]);
-    const double across = p->p3 * sin(x[ELBOW]);
+    const double along = p->p3 * x[COSINE];
+    const double across = p->p3 * x[SINE];
     const double m11 = p->p1 + 2 * along;
     const double m12 = p->p2 + along;
     const double net1 = u[0] + across * w2 * (2 * w1 + w2) - p->Fd1 * w1 - p->Fs1 * tanh(w1);
@@ -50,7 +50,7 @@ NNL_INLINE void equations(const manipulator *p, double t, const double *x, const
     dx[ELBOW_SPIN] = (m11 * net2 - m12 * net1) / determinant;
 }
 
-NNL_DEFINE_BUILTIN(manipulator);
+NNL_DEFINE_TURNING_BUILTIN(manipulator, ELBOW);
 
 const nnl_plant_type nnl_plant_manipulator = {
     .info = {.name = "manipulator",
