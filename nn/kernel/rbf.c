@@ -69,20 +69,35 @@ size_t nnl_rbf_factors_size(const nnl_rbf_table *table) {
     return table->columns + 2 * nnl_padded(table->rows);
 }
 
-/* Zero in the padding. Far units are held above exp's slow path for underflow. */
-static inline void gaussians_along(const nnl_rbf_axis *axis, nnl_real x, nnl_real *factors) {
-    const int count = (int)axis->count;
+/* Along an axis, each Gaussian is its neighbour times a ratio, and each ratio the last one times a
+ * constant. So from the nearest unit outwards, four exponentials give them all. */
+enum { HEIGHT, UPWARDS, DOWNWARDS, DECAY, N_SEEDS, AXES_AT_ONCE = NNL_VECTOR_LENGTH / N_SEEDS };
+
+#define FAINTEST 1e-18 /* below this a unit is silent, and no product underflows */
+
+/* Returns the nearest unit. */
+static inline size_t find_exponents(const nnl_rbf_axis *axis, nnl_real x, nnl_real *exponents) {
     const nnl_real sharpness = -1 / (2 * axis->width * axis->width);
     const nnl_real spacing = axis->spacing;
-    const nnl_real offset = x - axis->first;
-    for (int first = 0; first < count; first += NNL_VECTOR_LENGTH, factors += NNL_VECTOR_LENGTH) {
-        NNL_SIMD
-        for (int j = 0; j < NNL_VECTOR_LENGTH; j++) {
-            const nnl_real centre = first + j;
-            const nnl_real distance = offset - centre * spacing;
-            const nnl_real height = exp(nnl_max(sharpness * distance * distance, -100));
-            factors[j] = height * nnl_clamp(count - centre, 0, 1);
-        }
+    const nnl_real place = (x - axis->first) * (1 / spacing) + 0.5;
+    const int nearest = place >= 1 ? (int)nnl_min(place, (nnl_real)((int)axis->count - 1)) : 0;
+    const nnl_real distance = x - axis->first - nearest * spacing;
+    exponents[HEIGHT] = sharpness * distance * distance;
+    exponents[UPWARDS] = sharpness * spacing * (spacing - 2 * distance);
+    exponents[DOWNWARDS] = sharpness * spacing * (spacing + 2 * distance);
+    exponents[DECAY] = 2 * sharpness * spacing * spacing;
+    return (size_t)nearest;
+}
+
+static inline void spread(const nnl_real *seeds, int side, size_t count, nnl_real *factors) {
+    nnl_real height = seeds[HEIGHT];
+    nnl_real ratio = seeds[side];
+    for (size_t j = 0; j < count; j++) {
+        const int is_heard = height > FAINTEST;
+        height = is_heard ? height * ratio : 0;
+        ratio = is_heard ? ratio * seeds[DECAY] : 0;
+        factors += side == UPWARDS ? 1 : -1;
+        *factors = height;
     }
 }
 
@@ -92,9 +107,30 @@ NNL_CLONED void nnl_rbf_factorise(const nnl_rbf_table *table, const nnl_real *x,
     const size_t last = table->grid.n_inputs - 1;
     nnl_real *rows = factors + table->columns;
     nnl_real *spare = rows + nnl_padded(table->rows);
+    nnl_real seeds[NNL_VECTOR_LENGTH] = {0};
+    size_t nearest[AXES_AT_ONCE] = {0};
+    nnl_real *padded_end = rows - NNL_VECTOR_LENGTH;
+    NNL_INDEPENDENT
+    for (size_t j = 0; j < NNL_VECTOR_LENGTH; j++) {
+        padded_end[j] = 0;
+    }
     rows[0] = 1;
     for (size_t i = 0; i <= last; i++) {
-        gaussians_along(&axes[i], x[i], i == last ? factors : i == 0 ? rows : spare);
+        if (i % AXES_AT_ONCE == 0) {
+            for (size_t k = 0; k < AXES_AT_ONCE && i + k <= last; k++) {
+                nearest[k] = find_exponents(&axes[i + k], x[i + k], seeds + k * N_SEEDS);
+            }
+            NNL_SIMD
+            for (int j = 0; j < NNL_VECTOR_LENGTH; j++) {
+                seeds[j] = exp(nnl_clamp(seeds[j], -100, 0));
+            }
+        }
+        const nnl_real *own = seeds + i % AXES_AT_ONCE * N_SEEDS;
+        const size_t centre = nearest[i % AXES_AT_ONCE];
+        nnl_real *middle = (i == last ? factors : i == 0 ? rows : spare) + centre;
+        *middle = own[HEIGHT];
+        spread(own, UPWARDS, axes[i].count - 1 - centre, middle);
+        spread(own, DOWNWARDS, centre, middle);
         if (i > 0 && i < last) {
             const nnl_rbf_grid so_far = {i, axes};
             const size_t count = axes[i].count;

@@ -1,13 +1,13 @@
 #include "sim/solver/lockstep.h"
 
-#include "core/lanes.h"
 #include <gsl/gsl_errno.h>
 
-static void vary(const nnl_lockstep *self, size_t width, const double *t) {
+static void vary(const nnl_lockstep *self) {
     const nnl_dynamics *dynamics = &self->dynamics;
-    for (size_t lane = 0; lane < width; lane++) {
-        if (self->h[lane] > 0) {
-            dynamics->vary(dynamics->context, lane, t[lane], dynamics->lanes, lane);
+    for (size_t lane = 0; lane < self->lanes.width; lane++) {
+        if (self->lanes.h[lane] > 0) {
+            dynamics->vary(dynamics->context, lane, self->lanes.stage_times[lane], dynamics->lanes,
+                           lane);
         }
     }
     if (dynamics->varies_params) {
@@ -15,34 +15,13 @@ static void vary(const nnl_lockstep *self, size_t width, const double *t) {
     }
 }
 
-static int one_lane(double t, const double x[], double dx[], void *context) {
-    const nnl_lockstep *self = context;
-    const nnl_plant_lanes *lane = self->dynamics.lanes;
-    if (self->dynamics.vary) {
-        vary(self, 1, &t);
-    }
-    lane->plant->ops->rates(lane, &t, x, dx);
-    return GSL_SUCCESS;
-}
-
-NNL_CLONED static int all_lanes(double tau, const double x[], double dx[], void *context) {
+static int rates(double, const double x[], double dx[], void *context) {
     const nnl_lockstep *self = context;
     const nnl_plant_lanes *lanes = self->dynamics.lanes;
-    const double *t = self->t;
-    const double *h = self->h;
-    double *times = self->stage_times;
-    NNL_EACH_LANE (lane, NNL_LANES) {
-        times[lane] = t[lane] + tau * h[lane];
-    }
     if (self->dynamics.vary) {
-        vary(self, NNL_LANES, times);
+        vary(self);
     }
-    lanes->plant->ops->rates(lanes, times, x, dx);
-    for (size_t row = 0; row < self->system.dimension; row += NNL_LANES) {
-        NNL_EACH_LANE (lane, NNL_LANES) {
-            dx[row + lane] *= h[lane];
-        }
-    }
+    lanes->plant->ops->rates(lanes, self->lanes.stage_times, x, dx);
     return GSL_SUCCESS;
 }
 
@@ -61,10 +40,10 @@ nnl_lockstep *nnl_lockstep_new(const gsl_odeiv2_step_type *type, nnl_dynamics dy
     const size_t dimension = dynamics.lanes->plant->layout.n_states * width;
     nnl_lockstep *self = NNL_NEW(arena, nnl_lockstep, 1);
     *self = (nnl_lockstep){
+        .lanes = {.width = width, .stage_times = NNL_NEW(arena, double, width)},
         .dynamics = dynamics,
-        .system = {width == 1 ? one_lane : all_lanes, nullptr, dimension, self},
+        .system = {rates, nullptr, dimension, self},
         .step = nnl_step_new(type, dimension, arena),
-        .stage_times = NNL_NEW(arena, double, width),
         .error = NNL_NEW(arena, double, dimension),
     };
     return self;

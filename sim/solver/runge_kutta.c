@@ -37,7 +37,7 @@ static const tableau dormand_prince = {
 typedef struct {
     const gsl_odeiv2_system *system;
     size_t dimension;
-    double t, h;
+    nnl_lane_steps lanes;
     double *y, *error;
     double *work; /* a trial point, then each stage's slope */
 } step_task;
@@ -48,58 +48,60 @@ NNL_INLINE void combine(size_t width, const step_task *task, const double *weigh
     const size_t dimension = task->dimension;
     const double *slopes = task->work + dimension;
     const double *y = task->y;
-    const double h = task->h;
+    const double *h = task->lanes.h;
     for (size_t row = 0; row < dimension; row += width) {
         NNL_EACH_LANE (lane, width) {
-            double sum = is_point ? y[row + lane] : 0;
+            double sum = -0.0; /* which adds nothing, even to -0, and so costs nothing */
             NNL_UNROLLED
             for (size_t j = 0; j < count; j++) {
                 if (weights[j] != 0) {
-                    sum += h * weights[j] * slopes[j * dimension + row + lane];
+                    sum += weights[j] * slopes[j * dimension + row + lane];
                 }
             }
-            out[row + lane] = sum;
+            out[row + lane] = is_point ? y[row + lane] + h[lane] * sum : h[lane] * sum;
         }
     }
 }
 
+NNL_INLINE int evaluate(size_t width, const step_task *task, double share, const double *point,
+                        size_t stage) {
+    const nnl_lane_steps lanes = task->lanes;
+    NNL_EACH_LANE (lane, width) {
+        lanes.stage_times[lane] = lanes.t[lane] + share * lanes.h[lane];
+    }
+    return GSL_ODEIV_FN_EVAL(task->system, 0, point, task->work + (1 + stage) * task->dimension);
+}
+
 NNL_INLINE int step(size_t width, const tableau *method, const step_task *task) {
     double *trial = task->work;
-    double *slopes = task->work + task->dimension;
     int status = GSL_SUCCESS;
     NNL_UNROLLED
     for (size_t i = 0; i < method->stages; i++) {
-        status |= GSL_ODEIV_FN_EVAL(task->system, task->t + method->c[i] * task->h,
-                                    i == 0 ? task->y : trial, slopes + i * task->dimension);
+        status |= evaluate(width, task, method->c[i], i == 0 ? task->y : trial, i);
         combine(width, task, method->a[i], i + 1, true, i + 1 < method->stages ? trial : task->y);
     }
     if (method->error[0] != 0) {
-        status |= GSL_ODEIV_FN_EVAL(task->system, task->t + task->h, task->y,
-                                    slopes + method->stages * task->dimension);
+        status |= evaluate(width, task, 1, task->y, method->stages);
         combine(width, task, method->error, method->stages + 1, false, task->error);
     }
     return status;
 }
 
-static size_t width_of(size_t dimension) {
-    return dimension % NNL_LANES == 0 ? NNL_LANES : 1;
-}
-
 /* GSL fixes these signatures. NOLINTBEGIN(readability-non-const-parameter) */
-NNL_CLONED static int apply_classic(void *work, size_t dimension, double t, double h, double y[],
-                                    double error[], const double slope_in[], double slope_out[],
+NNL_CLONED static int apply_classic(void *work, size_t dimension, double, double, double y[],
+                                    double error[], const double[], double[],
                                     const gsl_odeiv2_system *system) {
-    (void)slope_in, (void)slope_out;
-    const step_task task = {system, dimension, t, h, y, error, work};
-    return NNL_AT_WIDTH(width_of(dimension), step, &classic, &task);
+    const step_task task = {system, dimension, *(const nnl_lane_steps *)system->params,
+                            y,      error,     work};
+    return NNL_AT_WIDTH(task.lanes.width, step, &classic, &task);
 }
 
-NNL_CLONED static int apply_dormand_prince(void *work, size_t dimension, double t, double h,
-                                           double y[], double error[], const double slope_in[],
-                                           double slope_out[], const gsl_odeiv2_system *system) {
-    (void)slope_in, (void)slope_out;
-    const step_task task = {system, dimension, t, h, y, error, work};
-    return NNL_AT_WIDTH(width_of(dimension), step, &dormand_prince, &task);
+NNL_CLONED static int apply_dormand_prince(void *work, size_t dimension, double, double, double y[],
+                                           double error[], const double[], double[],
+                                           const gsl_odeiv2_system *system) {
+    const step_task task = {system, dimension, *(const nnl_lane_steps *)system->params,
+                            y,      error,     work};
+    return NNL_AT_WIDTH(task.lanes.width, step, &dormand_prince, &task);
 }
 /* NOLINTEND(readability-non-const-parameter) */
 

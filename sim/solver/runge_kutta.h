@@ -5,6 +5,14 @@
 
 #include <gsl/gsl_odeiv2.h>
 
+/* A system's `params` must begin with this. Each lane takes a step of its own, so GSL's t and h are
+ * not used, and the system's function finds each lane's time in `stage_times`. */
+typedef struct {
+    size_t width;
+    const double *t, *h;
+    double *stage_times;
+} nnl_lane_steps;
+
 /* Neither keeps a derivative from one step to the next, so a change of input needs no reset. */
 extern const gsl_odeiv2_step_type nnl_step_classic;        /* order 4; leaves `yerr` alone */
 extern const gsl_odeiv2_step_type nnl_step_dormand_prince; /* order 5, with an error of order 4 */
