@@ -17,8 +17,8 @@ seconds() {
     for _ in 1 2 3; do
         start=$EPOCHREALTIME
         taskset -c 0 "$root/build/nnloop" "$1" "$file" --set "controllers={c: {type: $type}}" --set sweep.grid=null \
-            --set sweep.runs=32 --set score_from=0 --set "duration=$2*$period" "${@:3}" --threads 1 --no-plots \
-            -o "$scratch/out" >/dev/null || echo "$file under $type did not finish" >&2
+            --set sweep.runs=32 --set "limits=$limits" --set score_from=0 --set "duration=$2*$period" "${@:3}" --threads 1 --no-plots \
+            -o "$scratch/out" >/dev/null || kill $$
         echo "$start $EPOCHREALTIME"
     done | awk '{ print $2 - $1 }' | sort -g | sed -n 1p
 }
@@ -35,8 +35,8 @@ row() {
     period=$(sed -n 's/^sample_time: //p' "$file")
     start=$(seconds run 1000 --no-traces)
     printf '| %s | %.3f | %s | %s | %s | %s |\n' "$1" "$start" "$(each run 1 "$2" --no-traces)" \
-        "$(each run 1 "$2" --no-traces --set "actuator.delay=$3*$period")" "$(each run 1 "$2")" \
-        "$(each sweep 32 $(($2 / 10)))"
+        "$(each run 1 "$2" --no-traces --set "actuator.delay=$3*$period")" "$(each run 1 $(($2 / 2)))" \
+        "$(each sweep 32 $(($2 / 5)))"
 }
 
 # heading WORD
@@ -45,6 +45,7 @@ heading() {
     echo "|---|---|---|---|---|---|"
 }
 
+limits=null
 {
     heading Plant
     for file in "$root"/scenarios/scoreboard/*.yaml; do
@@ -58,7 +59,7 @@ heading() {
 } | tee "$scratch/plants"
 {
     heading Controller
-    file=$root/scenarios/scoreboard/arm.yaml
+    file=$root/scenarios/scoreboard/arm.yaml limits='{q: [-3, 3]}'
     for type in pid lqr nn_pid nn_mrac nn_str 'nn_str, form: direct' neuro_fuzzy model_free feedback_error expert \
         nn_mpc nn_imc narma_l2 indirect_mrac clone adhdp; do
         row "\`$type\`" 30000 0.5
