@@ -44,7 +44,7 @@ static bool is_number(const nnl_param *param) {
 static nnl_knob knob_for(const char *path, double value, const nnl_param *param) {
     return (nnl_knob){.path = path,
                       .start = value,
-                      .allowed = is_number(param) ? param->range : (nnl_range)NNL_ANY,
+                      .allowed = param && is_number(param) ? param->range : (nnl_range)NNL_ANY,
                       .is_whole = param && param->kind == NNL_PARAM_WHOLE};
 }
 

@@ -14,6 +14,7 @@ enum { LEAST_GENERATIONS = 12, MOST_POPULATION = 8 * NNL_LANES };
 typedef struct {
     nnl_tryout tryout;
     const nnl_knobs *knobs;
+    const nnl_node *root;
     const nnl_study_options *options;
     const nnl_ranks *ranks; /* that share the present candidates */
     nnl_tune_finding *finding;
@@ -38,7 +39,7 @@ static nnl_status try_own_share(const searcher *self, size_t first, size_t count
                                 nnl_arena *arena, nnl_error *err) {
     const nnl_node **roots = NNL_NEW(arena, const nnl_node *, count);
     for (size_t i = 0; i < count; i++) {
-        roots[i] = self->knobs->scenario->root;
+        roots[i] = self->root;
         NNL_TRY(
             nnl_knobs_apply(self->knobs, nnl_row(self->points, first + i), &roots[i], arena, err));
     }
@@ -111,7 +112,6 @@ static size_t population_for(size_t candidates) {
                                     : MOST_POPULATION;
 }
 
-/* Returns the best point. */
 static nnl_status search_widely(searcher *self, const double **best) {
     const nnl_tune_brief *brief = self->tryout.brief;
     const size_t n = self->knobs->count;
@@ -181,8 +181,7 @@ static void polish(searcher *self, const double *start) {
 static nnl_status try_given(void *context, nnl_arena *arena, nnl_error *err) {
     const searcher *self = context;
     nnl_tune_finding *finding = self->finding;
-    NNL_TRY(nnl_tryout_run(&self->tryout, &self->knobs->scenario->root, 1, &finding->given, arena,
-                           err));
+    NNL_TRY(nnl_tryout_run(&self->tryout, &self->root, 1, &finding->given, arena, err));
     finding->best = finding->given;
     *NNL_PUSH(self->arena, nnl_tune_step, finding->steps, finding->n_steps) =
         (nnl_tune_step){0, finding->given};
@@ -195,10 +194,22 @@ static nnl_status begin(searcher *self, const nnl_tune_brief *brief, size_t cont
     return nnl_arena_run_briefly(self->arena, try_given, self, self->err);
 }
 
-nnl_status nnl_tune_search(const nnl_tune_brief *brief, size_t contender,
+/* Only the leader has seen the simplex's candidates. */
+static nnl_status adopt_best(const searcher *self, const nnl_node **root) {
+    const nnl_ranks *ranks = self->options->ranks;
+    const size_t n = self->knobs->count;
+    bool is_better = self->finding->point != nullptr;
+    double *point = is_better ? self->finding->point : NNL_NEW(self->arena, double, n);
+    nnl_ranks_broadcast(ranks, &is_better, sizeof is_better);
+    nnl_ranks_broadcast(ranks, point, n * sizeof *point);
+    return is_better ? nnl_knobs_apply(self->knobs, point, root, self->arena, self->err) : NNL_OK;
+}
+
+nnl_status nnl_tune_search(const nnl_tune_brief *brief, size_t contender, const nnl_node **root,
                            const nnl_study_options *options, nnl_tune_finding *finding,
                            nnl_arena *arena, nnl_error *err) {
     searcher self = {.knobs = &brief->searches[contender],
+                     .root = *root,
                      .options = options,
                      .ranks = options->ranks,
                      .finding = finding,
@@ -212,5 +223,6 @@ nnl_status nnl_tune_search(const nnl_tune_brief *brief, size_t contender,
         self.ranks = nullptr;
         polish(&self, best);
     }
-    return nnl_ranks_agree(options->ranks, self.status, err);
+    NNL_TRY(nnl_ranks_agree(options->ranks, self.status, err));
+    return adopt_best(&self, root);
 }

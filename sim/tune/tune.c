@@ -79,17 +79,9 @@ static nnl_status score_afresh(const tuning *self, const nnl_node *tuned, nnl_tu
     return NNL_OK;
 }
 
-static nnl_status finish(const tuning *self, nnl_error *err) {
+static nnl_status finish(const tuning *self, const nnl_node *tuned, nnl_error *err) {
     nnl_study *study = self->study;
     nnl_arena *arena = study->arena;
-    const nnl_node *tuned = study->scenario->root;
-    for (const nnl_tune_result *result = self->results; result < self->results + self->count;
-         result++) {
-        const double *point = result->finding.point;
-        NNL_TRY(point ? nnl_knobs_apply(&self->brief.searches[result->contender], point, &tuned,
-                                        arena, err)
-                      : NNL_OK);
-    }
     for (size_t i = 0; i < self->count; i++) {
         NNL_TRY(score_afresh(self, tuned, &self->results[i], err));
     }
@@ -102,19 +94,36 @@ static nnl_status finish(const tuning *self, nnl_error *err) {
     return NNL_OK;
 }
 
+/* By their number of parts, so that a controller is tuned after any that it holds. */
+static void queue_up(tuning *self) {
+    const nnl_scenario *scenario = self->study->scenario;
+    self->results = NNL_NEW(self->study->arena, nnl_tune_result, scenario->n_contenders);
+    for (size_t i = 0; i < scenario->n_contenders; i++) {
+        if (self->brief.searches[i].count == 0) {
+            continue;
+        }
+        size_t place = self->count++;
+        for (;
+             place > 0 && scenario->contenders[self->results[place - 1].contender].design.n_parts >
+                              scenario->contenders[i].design.n_parts;
+             place--) {
+            self->results[place] = self->results[place - 1];
+        }
+        self->results[place].contender = i;
+    }
+}
+
 nnl_status nnl_tune_study(nnl_study *study, const nnl_plan *sweep, nnl_error *err) {
     const nnl_study_options *options = study->options;
     tuning self = {.study = study};
     NNL_TRY(nnl_study_check_ranks(
         study, nnl_scenario_fingerprint(study->scenario->root, study->arena), err));
     NNL_TRY(nnl_ranks_agree(options->ranks, begin(&self, sweep, err), err));
-    for (size_t i = 0; i < study->scenario->n_contenders; i++) {
-        if (self.brief.searches[i].count > 0) {
-            nnl_tune_result *result =
-                NNL_PUSH(study->arena, nnl_tune_result, self.results, self.count);
-            result->contender = i;
-            NNL_TRY(nnl_tune_search(&self.brief, i, options, &result->finding, study->arena, err));
-        }
+    const nnl_node *tuned = study->scenario->root;
+    queue_up(&self);
+    for (nnl_tune_result *result = self.results; result < self.results + self.count; result++) {
+        NNL_TRY(nnl_tune_search(&self.brief, result->contender, &tuned, options, &result->finding,
+                                study->arena, err));
     }
-    return nnl_ranks_index(options->ranks) == 0 ? finish(&self, err) : NNL_OK;
+    return nnl_ranks_index(options->ranks) == 0 ? finish(&self, tuned, err) : NNL_OK;
 }

@@ -59,6 +59,15 @@ Test(tune, the_tuned_scenario_runs_anywhere_and_repeats_the_fresh_score) {
     cr_assert_eq(nnloop("tune s.yaml --no-plots").status, 0);
 }
 
+/* The holder's law is u = m times its part's, so only the product of m and k matters. */
+Test(tune, a_holder_is_tuned_after_its_part) {
+    write_integrator("tune: {minimise: x.ise, budget: 150}");
+    test_file("t.yaml", "extends: s.yaml\ncontrollers: {c: {params: {k: 0.1}}, holder: {type: "
+                        "equations, params: {m: 1}, equations: u = m*a.u, parts: {a: c}}}");
+    const command_result result = nnloop("tune t.yaml --json --no-plots");
+    ASSERT_NEAR(printed_number(&result, "controllers/holder/tuned/fresh/objective"), 1, 1e-4);
+}
+
 Test(tune, mistakes_are_found_before_the_search) {
     static const char *const cases[][2] = {
         {"tune: {search: [d]}", "choose from c"},
