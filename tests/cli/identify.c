@@ -85,7 +85,7 @@ Test(identify, a_test_file_changes_nothing_but_the_score, LONG_TEST) {
                     "input leaves the training range");
 }
 
-Test(identify, the_verdict_is_plain_about_a_linear_plant_and_about_noise) {
+Test(identify, the_verdict_is_plain_about_a_linear_plant_and_about_noise, LONG_TEST) {
     write_log("d.csv", (log_form){.seed = 1, .noise = 0.1});
     write_log("noise.csv", (log_form){.seed = 1, .noise = 20});
     const command_result linear = nnloop("identify d.csv --no-plots --hidden 2 " QUICK);

@@ -164,7 +164,7 @@ Test(state_space, a_network_learns_what_no_linear_model_can, LONG_TEST) {
     cr_expect_lt(fresh_error(&result->model, rectified), 0.04);
 }
 
-Test(state_space, an_integrator_does_not_drift) {
+Test(state_space, an_integrator_does_not_drift, LONG_TEST) {
     const nnl_samples samples = test_record(600, 1, 1, summing, 1e-4, 1);
     cr_expect_lt(fresh_error(&test_identify("state_space", &samples)->model, summing), 0.01);
 }
