@@ -4,7 +4,6 @@
 #include "core/config/load.h"
 #include "core/file.h"
 #include "core/text.h"
-#include "sim/tune/tune.h"
 #include <string.h>
 
 const nnl_param scenario_options[] = {
@@ -127,9 +126,8 @@ nnl_status load_study_from(const invocation *call, const nnl_node *root, bool ne
     NNL_TRY(needs_sweep || scenario->keys.sweep
                 ? nnl_sweep_check(scenario, &loaded->plan, arena, err)
                 : NNL_OK);
-    return scenario->keys.tune
-               ? nnl_tune_check(scenario, &loaded->plan, &(nnl_tune_brief){}, arena, err)
-               : NNL_OK;
+    return scenario->keys.tune ? nnl_tune_check(scenario, &loaded->plan, &loaded->brief, arena, err)
+                               : NNL_OK;
 }
 
 static void print_checks(FILE *file, const nnl_findings *findings, bool only_failures) {

@@ -4,6 +4,7 @@
 
 #include "cli/command.h"
 #include "sim/sweep/sweep.h"
+#include "sim/tune/tune.h"
 
 typedef struct {
     const nnl_node *set;
@@ -27,7 +28,8 @@ typedef struct {
     nnl_study study;
     nnl_study_options options;
     nnl_findings findings;
-    nnl_plan plan; /* if the scenario has a sweep, or one is needed */
+    nnl_plan plan;        /* if the scenario has a sweep, or one is needed */
+    nnl_tune_brief brief; /* if it has `tune` */
 } loaded_study;
 
 /* Those of --set. */

@@ -1,8 +1,13 @@
-#include "sim/tune/tune.h"
 #include "cli/cluster.h"
 
 static nnl_status study(loaded_study *loaded, nnl_error *err) {
-    return nnl_tune_study(&loaded->study, &loaded->plan, err);
+    const nnl_scenario *scenario = loaded->study.scenario;
+    const nnl_status status =
+        scenario->keys.tune
+            ? NNL_OK
+            : nnl_tune_check(scenario, &loaded->plan, &loaded->brief, loaded->study.arena, err);
+    NNL_TRY(nnl_ranks_agree(loaded->options.ranks, status, err));
+    return nnl_tune_study(&loaded->study, &loaded->brief, err);
 }
 
 static nnl_status run(invocation *call, nnl_error *err) {

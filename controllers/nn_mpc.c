@@ -264,30 +264,25 @@ static nnl_status rehearse(builder *self, nnl_error *err) {
     return NNL_OK;
 }
 
-static void offer(const builder *self) {
+/* In the plant's own units. */
+static void offer_and_note(const builder *self) {
     const nnl_design *task = self->task;
+    const nnl_mpc *law = self->law;
     const nnl_matrix errors = nnl_matrix_new(1, task->layout->n_outputs, task->arena);
     const nnl_matrix moves = nnl_matrix_new(1, task->layout->n_inputs, task->arena);
     for (size_t o = 0; o < errors.columns; o++) {
         errors.values[o] = self->weights[o] / pow(self->model->measured.spreads[o], 2);
     }
     for (size_t i = 0; i < moves.columns; i++) {
-        moves.values[i] = self->law->move_weights[i] / pow(self->model->inputs.spreads[i], 2);
+        moves.values[i] = law->move_weights[i] / pow(self->model->inputs.spreads[i], 2);
     }
     nnl_design_offer(task, "weights", errors);
     nnl_design_offer(task, "move_weight", moves);
     nnl_design_offer_number(task, "lag", self->lag * task->rig->sample_time);
-}
-
-static void note(const builder *self) {
-    const nnl_design *task = self->task;
-    const nnl_mpc *law = self->law;
     const char *weights = nullptr;
-    for (size_t i = 0; i < task->layout->n_inputs; i++) {
-        const double first = self->weights[0] / pow(self->model->measured.spreads[0], 2);
-        const double own = law->move_weights[i] / pow(self->model->inputs.spreads[i], 2);
-        weights =
-            nnl_join(task->arena, weights, ", ", nnl_format(task->arena, "%.3g", own / first));
+    for (size_t i = 0; i < moves.columns; i++) {
+        weights = nnl_join(task->arena, weights, ", ",
+                           nnl_format(task->arena, "%.3g", moves.values[i] / errors.values[0]));
     }
     nnl_design_note(
         task,
@@ -320,8 +315,7 @@ static nnl_status design(const void *config, const nnl_design *task, nnl_error *
         NNL_TRY(rehearse(&self, err));
     }
     nnl_design_signal(task, "iterations", nullptr);
-    offer(&self);
-    note(&self);
+    offer_and_note(&self);
     return NNL_OK;
 }
 

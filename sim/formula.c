@@ -1,7 +1,6 @@
 #include "sim/formula.h"
 
 #include "core/expr/parse.h"
-#include "core/text.h"
 #include "sim/loop/metrics.h"
 
 static constexpr double LEAST_BREACH = 1e-3;
@@ -29,8 +28,7 @@ static nnl_status compile(const nnl_node *node, const nnl_scenario *scenario, bo
     nnl_exprs variables = {};
     nnl_expr result = NNL_ZERO;
     for (size_t i = 0; i < count; i++) {
-        const nnl_metric_info metric = nnl_metric_describe(scenario, i);
-        names[i] = nnl_format(arena, "%s.%s", metric.signal, metric.name);
+        names[i] = nnl_metric_name(scenario, i, arena);
         nnl_exprs_add(&variables, nnl_variable(graph), arena);
     }
     NNL_TRY(nnl_read_text(node, "an expression of metrics", &formula->text, err));

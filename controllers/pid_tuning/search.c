@@ -1,7 +1,7 @@
 #include "controllers/pid_tuning/search.h"
 
 #include "controllers/pid_tuning/margins.h"
-#include <gsl/gsl_multimin.h>
+#include "core/math/simplex.h"
 #include <string.h>
 
 typedef struct {
@@ -80,16 +80,15 @@ typedef struct {
     size_t loop;
     candidate start;
     double floors[N_COORDINATES];
-    size_t trials;
+    size_t trials, most_trials;
 } simplex;
 
 static double moved(double value, double floor, double by) {
     return fmax(0, (fabs(value) + floor) * exp(nnl_clamp(by, -20, 20)) - floor);
 }
 
-static double cost_at(const gsl_vector *point, void *context) {
+static double cost_at(void *context, const double *x) {
     simplex *self = context;
-    const double *x = point->data;
     candidate tried = copy_of(self->search, self->start.loops);
     nnl_pid_loop *loop = &tried.loops[self->loop];
     nnl_pid_gains *gains = &loop->gains;
@@ -97,15 +96,16 @@ static double cost_at(const gsl_vector *point, void *context) {
     gains->kp = sign * moved(gains->kp, self->floors[GAIN], x[GAIN]);
     gains->ki = sign * moved(gains->ki, 0, x[GAIN] + x[INTEGRAL]);
     gains->kd = sign * moved(gains->kd, self->floors[DERIVATIVE], x[GAIN] / 2 + x[DERIVATIVE]);
-    if (point->size > FILTER) {
+    if (!self->search->keeps_filters) {
         loop->tf = moved(loop->tf, self->floors[FILTER], 2 * x[FILTER]);
     }
     self->trials++;
     return attempt(self->search, &tried);
 }
 
-static void release(void *minimiser) {
-    gsl_multimin_fminimizer_free(minimiser);
+static bool has_trials_left(void *context) {
+    const simplex *self = context;
+    return self->trials < self->most_trials;
 }
 
 void nnl_gain_search_refine(nnl_gain_search *self, size_t loop, double reach, size_t most_trials) {
@@ -116,23 +116,15 @@ void nnl_gain_search_refine(nnl_gain_search *self, size_t loop, double reach, si
     simplex space = {
         .search = self,
         .loop = loop,
+        .most_trials = most_trials,
         .start = copy_of(self, self->loops),
         .floors = {[GAIN] = fabs(own->gains.ki) * period,
                    [DERIVATIVE] = kp * nnl_clamp(0.01 * integral_time, 0.3 * period, 3 * period),
                    [FILTER] = 0.5 * period},
     };
     const size_t n = self->keeps_filters ? FILTER : N_COORDINATES;
-    double origin[N_COORDINATES] = {0};
-    double steps[N_COORDINATES] = {-reach, -reach, reach, reach};
-    const gsl_vector_view from = gsl_vector_view_array(origin, n);
-    const gsl_vector_view by = gsl_vector_view_array(steps, n);
-    gsl_multimin_function function = {cost_at, n, &space};
-    gsl_multimin_fminimizer *minimiser =
-        nnl_own(self->brief->arena,
-                gsl_multimin_fminimizer_alloc(gsl_multimin_fminimizer_nmsimplex2, n), release);
-    int status = gsl_multimin_fminimizer_set(minimiser, &function, &from.vector, &by.vector);
-    while (status == GSL_SUCCESS && space.trials < most_trials &&
-           gsl_multimin_fminimizer_size(minimiser) > 0.01) {
-        status = gsl_multimin_fminimizer_iterate(minimiser);
-    }
+    const double origin[N_COORDINATES] = {0};
+    const double steps[N_COORDINATES] = {-reach, -reach, reach, reach};
+    nnl_simplex_run((nnl_simplex){n, origin, steps, 0.01, cost_at, has_trials_left, &space},
+                    self->brief->arena);
 }

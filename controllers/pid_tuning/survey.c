@@ -159,7 +159,7 @@ nnl_tuning_models nnl_tuning_survey(const nnl_tuning_brief *brief) {
         add_point(brief, point, &models);
         for (size_t i = 0; i < brief->n_loops; i++) {
             const double input = point.inputs[brief->loops[i].input];
-            resting[i] = (nnl_range){fmin(resting[i].low, input), fmax(resting[i].high, input)};
+            resting[i] = nnl_range_with(resting[i], input);
         }
     }
     if (models.count == 0) {

@@ -65,7 +65,7 @@ static nnl_range span_of_run(const nnl_game *self, size_t state) {
         span.low += fmin(0, fmin(down, up));
         span.high += fmax(0, fmax(down, up));
     }
-    return (nnl_range){fmin(span.low, rig->initial[state]), fmax(span.high, rig->initial[state])};
+    return nnl_range_with(span, rig->initial[state]);
 }
 
 static nnl_status read_region(nnl_game *self, nnl_error *err) {

@@ -11,6 +11,10 @@ const nnl_node *nnl_node_scalar(const char *text, nnl_where at, nnl_arena *arena
     return NNL_COPY(arena, nnl_node, &node, 1);
 }
 
+const nnl_node *nnl_node_number(double value, nnl_where at, nnl_arena *arena) {
+    return nnl_node_scalar(nnl_format_exact(arena, value), at, arena);
+}
+
 const nnl_node *nnl_node_get(const nnl_node *map, const char *key) {
     if (!nnl_node_is(map, NNL_MAP)) {
         return nullptr;

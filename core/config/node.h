@@ -26,6 +26,15 @@ struct nnl_node {
 
 const nnl_node *nnl_node_scalar(const char *text, nnl_where at, nnl_arena *arena);
 
+/* A scalar that reads back to the same bits. */
+const nnl_node *nnl_node_number(double value, nnl_where at, nnl_arena *arena);
+
+/* A value written as null, which drops an entry that `extends` brought; not one that is left blank.
+ */
+static inline bool nnl_node_is_null(const nnl_node *node) {
+    return node->kind == NNL_EMPTY && node->text && *node->text;
+}
+
 static inline bool nnl_node_is(const nnl_node *node, nnl_node_kind kind) {
     return node && node->kind == kind;
 }

@@ -21,6 +21,23 @@ typedef struct {
 #define NNL_ANY_OR_INFINITE NNL_BETWEEN(-INFINITY, INFINITY)
 #define NNL_POSITIVE_OR_INFINITE NNL_BETWEEN(DBL_MIN, INFINITY)
 
+#define NNL_NO_RANGE ((nnl_range){INFINITY, -INFINITY})
+
+static inline nnl_range nnl_range_around(nnl_range a, nnl_range b) {
+    return (nnl_range){fmin(a.low, b.low), fmax(a.high, b.high)};
+}
+
+/* Widened to hold the value, unless that is NaN. */
+static inline nnl_range nnl_range_with(nnl_range range, double value) {
+    return nnl_range_around(range, (nnl_range){value, value});
+}
+
+/* The value so far along, by equal ratios or by equal differences. */
+static inline double nnl_range_at(nnl_range range, double share, bool has_equal_ratios) {
+    return has_equal_ratios ? range.low * pow(range.high / range.low, share)
+                            : range.low + share * (range.high - range.low);
+}
+
 typedef struct {
     size_t count;
     double *values;

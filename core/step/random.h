@@ -22,6 +22,13 @@ static inline nnl_rng nnl_rng_branch(nnl_rng parent, uint64_t label) {
     return (nnl_rng){nnl_rng_next(&mixed)};
 }
 
+static inline nnl_rng nnl_rng_branch_by_text(nnl_rng rng, const char *text) {
+    for (; *text; text++) {
+        rng = nnl_rng_branch(rng, (unsigned char)*text);
+    }
+    return rng;
+}
+
 /* Uniform in [low, high). */
 static inline nnl_real nnl_rng_uniform(nnl_rng *rng, nnl_real low, nnl_real high) {
     return low + (high - low) * ((nnl_real)(nnl_rng_next(rng) >> 11U) * 0x1p-53);

@@ -18,10 +18,7 @@ static const struct {
 };
 
 static uint64_t hash_text(uint64_t seed, const char *text) {
-    nnl_rng rng = {seed};
-    for (; *text; text++) {
-        rng = nnl_rng_branch(rng, (unsigned char)*text);
-    }
+    nnl_rng rng = nnl_rng_branch_by_text((nnl_rng){seed}, text);
     return nnl_rng_next(&rng);
 }
 

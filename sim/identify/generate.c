@@ -59,7 +59,7 @@ bool nnl_is_experiment(const nnl_node *node) {
 }
 
 static const nnl_node *number_node(const experiment *self, double value) {
-    return nnl_node_scalar(nnl_format_exact(self->arena, value), self->node->at, self->arena);
+    return nnl_node_number(value, self->node->at, self->arena);
 }
 
 typedef struct {

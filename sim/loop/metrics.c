@@ -1,5 +1,7 @@
 #include "sim/loop/metrics.h"
 
+#include "core/text.h"
+
 size_t nnl_metrics_count(const nnl_scenario *scenario) {
     return nnl_input_metric(scenario, scenario->plant.layout.n_inputs, 0);
 }
@@ -18,6 +20,11 @@ nnl_metric_info nnl_metric_describe(const nnl_scenario *scenario, size_t index) 
     index -= first_of_inputs;
     return (nnl_metric_info){layout->inputs[index / NNL_INPUT_METRICS].name,
                              of_inputs[index % NNL_INPUT_METRICS], true};
+}
+
+const char *nnl_metric_name(const nnl_scenario *scenario, size_t index, nnl_arena *arena) {
+    const nnl_metric_info metric = nnl_metric_describe(scenario, index);
+    return nnl_format(arena, "%s.%s", metric.signal, metric.name);
 }
 
 nnl_scorer nnl_scorer_new(const nnl_block *block) {

@@ -27,6 +27,9 @@ typedef struct {
 size_t nnl_metrics_count(const nnl_scenario *scenario);
 nnl_metric_info nnl_metric_describe(const nnl_scenario *scenario, size_t index);
 
+/* As in "y.iae". */
+const char *nnl_metric_name(const nnl_scenario *scenario, size_t index, nnl_arena *arena);
+
 static inline size_t nnl_output_metric(size_t scored, size_t metric) {
     return scored * NNL_OUTPUT_METRICS + metric;
 }

@@ -110,8 +110,7 @@ static void add_signal(const painter *self, nnl_figure *figure, size_t scored, b
     }
     add_curves(self, panel, first + low + MEDIAN, NNL_LINE);
     for (size_t j = low; self->most_going > 0.5 && j <= low + MEDIAN; j++) {
-        panel->range = (nnl_range){fmin(panel->range.low, self->ranges[scored][j].low),
-                                   fmax(panel->range.high, self->ranges[scored][j].high)};
+        panel->range = nnl_range_around(panel->range, self->ranges[scored][j]);
     }
 }
 

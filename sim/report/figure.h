@@ -80,13 +80,6 @@ typedef struct {
 
 enum { NNL_MOST_FIGURE_MEGABYTES = 256 };
 
-#define NNL_NO_RANGE ((nnl_range){INFINITY, -INFINITY})
-
-/* Widened to hold the value, unless that is NaN. */
-static inline nnl_range nnl_range_with(nnl_range range, double value) {
-    return (nnl_range){fmin(range.low, value), fmax(range.high, value)};
-}
-
 /* Point `index` of `count`, from one end of the range to the other. */
 static inline double nnl_along(nnl_range range, size_t index, size_t count) {
     return range.low + (range.high - range.low) * (double)index / (double)(count - 1);

@@ -49,9 +49,7 @@ static void add_curve(const painter *self, nnl_panel *panel, size_t trial, size_
         .colour = trial,
     };
     if (!self->any_ok || self->trials[trial].outcome.status == NNL_RUN_OK) {
-        const nnl_range range = nnl_sketch_range(recorder, column);
-        panel->range =
-            (nnl_range){fmin(panel->range.low, range.low), fmax(panel->range.high, range.high)};
+        panel->range = nnl_range_around(panel->range, nnl_sketch_range(recorder, column));
     }
 }
 

@@ -23,8 +23,7 @@ static nnl_facts facts_of(const nnl_scenario *scenario, const nnl_trial *trials,
                           arena);
         }
         for (size_t j = 0; j < nnl_metrics_count(scenario); j++) {
-            const nnl_metric_info metric = nnl_metric_describe(scenario, j);
-            nnl_facts_add(&facts, name, nnl_format(arena, "%s.%s", metric.signal, metric.name),
+            nnl_facts_add(&facts, name, nnl_metric_name(scenario, j, arena),
                           is_ok ? outcome->metrics[j] : NAN, arena);
         }
         for (size_t j = 0; j < layout->n_signals; j++) {

@@ -9,7 +9,7 @@ static nnl_range range_of(const nnl_learning_curve *curve) {
     for (size_t i = 0; i < curve->n_points; i++) {
         const double y = curve->points[i].y;
         if (isfinite(y)) {
-            range = (nnl_range){fmin(range.low, y), fmax(range.high, y)};
+            range = nnl_range_with(range, y);
         }
     }
     return range;

@@ -57,8 +57,8 @@ nnl_status nnl_scenario_design(nnl_scenario *scenario, nnl_arena *arena, nnl_err
         map->kind == NNL_MAP && !nnl_node_is(nnl_node_get(map, "type"), NNL_SCALAR);
     for (size_t i = 0; is_named && map->count <= MOST_CONTROLLERS && i < map->count; i++) {
         const nnl_entry *entry = &map->entries[i];
-        if (entry->value->kind == NNL_EMPTY && entry->value->text && *entry->value->text) {
-            continue; /* "name: null" drops one that `extends` brought */
+        if (nnl_node_is_null(entry->value)) {
+            continue;
         }
         NNL_TRY(check_name(scenario, entry, err));
         nnl_contender *added =

@@ -48,11 +48,8 @@ const nnl_node *nnl_scenario_anchored(const nnl_node *root, nnl_arena *arena) {
 
 uint64_t nnl_scenario_fingerprint(const nnl_node *root, nnl_arena *arena) {
     walker self = {.arena = arena};
-    nnl_rng sum = {};
+    nnl_rng sum = nnl_rng_branch_by_text((nnl_rng){}, nnl_yaml_text(root, false, arena));
     anchor(&self, root, false);
-    for (const char *letter = nnl_yaml_text(root, false, arena); *letter; letter++) {
-        sum = nnl_rng_branch(sum, (unsigned char)*letter);
-    }
     for (size_t i = 0; i < self.n_paths; i++) {
         uint64_t checksum = 0;
         sum = nnl_rng_branch(sum, nnl_checksum(self.paths[i], &checksum) ? checksum : 0);

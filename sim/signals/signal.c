@@ -81,7 +81,7 @@ nnl_status nnl_signal_period(const nnl_signal_task *task, double *period, double
 nnl_range nnl_range_of(const double *values, size_t count) {
     nnl_range range = {INFINITY, -INFINITY};
     for (size_t i = 0; i < count; i++) {
-        range = (nnl_range){fmin(range.low, values[i]), fmax(range.high, values[i])};
+        range = nnl_range_with(range, values[i]);
     }
     return range;
 }

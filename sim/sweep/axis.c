@@ -127,10 +127,7 @@ nnl_status nnl_axis_read_draw(const nnl_node *node, size_t seed, nnl_axis *axis,
             "and {normal: [mean, deviation]}; only the last has min and max",
             axis->path);
     }
-    axis->rng = nnl_rng_branch((nnl_rng){seed}, UINT64_MAX);
-    for (const char *letter = axis->path; *letter; letter++) {
-        axis->rng = nnl_rng_branch(axis->rng, (unsigned char)*letter);
-    }
+    axis->rng = nnl_rng_branch_by_text(nnl_rng_branch((nnl_rng){seed}, UINT64_MAX), axis->path);
     if (is_normal) {
         return read_normal(&keys, axis, arena, err);
     }
@@ -150,10 +147,6 @@ nnl_status nnl_axis_read_draw(const nnl_node *node, size_t seed, nnl_axis *axis,
     return NNL_OK;
 }
 
-static const nnl_node *as_node(const nnl_axis *axis, double number, nnl_arena *arena) {
-    return nnl_node_scalar(nnl_format_exact(arena, number), axis->at, arena);
-}
-
 nnl_status nnl_axis_confine(nnl_axis *axis, const char *name, nnl_range range, nnl_arena *arena,
                             nnl_error *err) {
     if (axis->source == NNL_NORMAL) {
@@ -166,7 +159,7 @@ nnl_status nnl_axis_confine(nnl_axis *axis, const char *name, nnl_range range, n
     for (size_t i = 0; i < (axis->count > 0 ? axis->count : NNL_COUNT(ends)); i++) {
         if (!(numbers[i] >= range.low && numbers[i] <= range.high)) {
             NNL_TRY(nnl_read_real(axis->listed ? nnl_node_item(axis->listed, i)
-                                               : as_node(axis, numbers[i], arena),
+                                               : nnl_node_number(numbers[i], axis->at, arena),
                                   name, range, &numbers[i], arena, err));
         }
     }
@@ -197,11 +190,10 @@ double nnl_axis_number(const nnl_axis *axis, size_t run) {
                                                    axis->deviation),
                          range.low, range.high);
     }
-    return axis->has_equal_ratios ? range.low * pow(range.high / range.low, share)
-                                  : range.low + share * (range.high - range.low);
+    return nnl_range_at(range, share, axis->has_equal_ratios);
 }
 
 const nnl_node *nnl_axis_value(const nnl_axis *axis, size_t run, nnl_arena *arena) {
     return axis->listed ? nnl_node_item(axis->listed, nnl_axis_index(axis, run))
-                        : as_node(axis, nnl_axis_number(axis, run), arena);
+                        : nnl_node_number(nnl_axis_number(axis, run), axis->at, arena);
 }

@@ -35,9 +35,7 @@ static void write_points(FILE *file, const nnl_plan *plan, const nnl_tally *tall
 static nnl_range range_of_scores(const nnl_tallies *all) {
     nnl_range range = NNL_NO_RANGE;
     for (size_t i = 0; i < all->plan->scenario->n_contenders; i++) {
-        for (size_t run = 0; run < all->plan->n_runs; run++) {
-            range = nnl_range_with(range, all->tallies[i].scores[run]);
-        }
+        range = nnl_range_around(range, nnl_range_of(all->tallies[i].scores, all->plan->n_runs));
     }
     return range;
 }

@@ -111,8 +111,7 @@ nnl_status nnl_sweep_draw_maps(nnl_study *study, const nnl_tallies *all, nnl_err
         FILE *file = nullptr;
         files[i] = nnl_format(arena, "%s.map.dat", scenario->contenders[i].name);
         NNL_TRY(nnl_folder_create(study->folder, files[i], &file, err));
-        const nnl_range own = write_cells(file, all, i, sides, arena);
-        means = (nnl_range){fmin(means.low, own.low), fmax(means.high, own.high)};
+        means = nnl_range_around(means, write_cells(file, all, i, sides, arena));
     }
     for (size_t i = 0; i < scenario->n_contenders; i++) {
         const char *name = scenario->contenders[i].name;

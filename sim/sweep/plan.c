@@ -106,8 +106,8 @@ static nnl_status read_axes(const nnl_node *map, bool are_drawn, nnl_plan *plan,
     for (size_t i = 0; map && i < map->count; i++) {
         const nnl_entry *entry = &map->entries[i];
         nnl_axis axis = {.path = entry->key, .at = entry->at};
-        if (entry->value->kind == NNL_EMPTY && entry->value->text && *entry->value->text) {
-            continue; /* "path: null" drops one that `extends` brought */
+        if (nnl_node_is_null(entry->value)) {
+            continue;
         }
         if (nnl_find_name(NNL_NAMES(axes->items, axes->count), axis.path) != NNL_NONE) {
             return NNL_FAIL(err, axis.at, "%s is in both grid and random; keep one", axis.path);
@@ -194,7 +194,7 @@ nnl_status nnl_plan_read(const nnl_scenario *scenario, nnl_plan *plan, nnl_arena
     NNL_TRY(read_axes(keys.random, true, plan, &given, arena, err));
     arrange(given, plan, arena);
     NNL_TRY(choose_map(keys.map, given, plan, arena, err));
-    const char *usual = nnl_format(arena, "%s.iae", nnl_metric_describe(scenario, 0).signal);
+    const char *usual = nnl_metric_name(scenario, nnl_output_metric(0, NNL_IAE), arena);
     return nnl_formula_read(keys.metric ? keys.metric
                                         : nnl_node_scalar(usual, scenario->keys.sweep->at, arena),
                             scenario, &plan->metric, arena, err);

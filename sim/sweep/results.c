@@ -41,9 +41,7 @@ nnl_facts nnl_sweep_facts(const nnl_tallies *all, nnl_arena *arena) {
             list_statistics(&self, "training_length", &tally->training);
         }
         for (size_t j = 0; j < nnl_metrics_count(scenario); j++) {
-            const nnl_metric_info metric = nnl_metric_describe(scenario, j);
-            list_statistics(&self, nnl_format(arena, "%s.%s", metric.signal, metric.name),
-                            &tally->statistics[j]);
+            list_statistics(&self, nnl_metric_name(scenario, j, arena), &tally->statistics[j]);
         }
     }
     for (const nnl_pair *pair = all->pairs; all->plan->require && pair < all->pairs + all->n_pairs;

@@ -112,8 +112,7 @@ nnl_status nnl_sweep_write_runs(const nnl_ledger *ledger, size_t threads, FILE *
     }
     nnl_write(file, ",status,samples");
     for (size_t i = 0; i < nnl_metrics_count(scenario); i++) {
-        const nnl_metric_info metric = nnl_metric_describe(scenario, i);
-        nnl_write(file, ",%s.%s", metric.signal, metric.name);
+        nnl_write(file, ",%s", nnl_metric_name(scenario, i, arena));
     }
     nnl_write(file, "\n");
     while (self.first_row < self.n_rows) {

@@ -40,8 +40,7 @@ static void tabulate_metric(const nnl_study *study, const nnl_tallies *all, size
     nnl_arena *arena = study->arena;
     const char *name = all->plan->metric.text;
     if (metric != NNL_NONE) {
-        const nnl_metric_info info = nnl_metric_describe(study->scenario, metric);
-        name = nnl_format(arena, "%s.%s", info.signal, info.name);
+        name = nnl_metric_name(study->scenario, metric, arena);
         if (nnl_same_word(name, all->plan->metric.text)) {
             return;
         }

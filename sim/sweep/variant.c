@@ -98,7 +98,7 @@ static nnl_status check_draws(const nnl_plan *plan, const nnl_axis *axis, nnl_ar
             axis->count > 0 ? (double)nnl_axis_index(axis, run) : nnl_axis_number(axis, run);
         runs[0] = value < seen.low ? run : runs[0];
         runs[1] = value > seen.high ? run : runs[1];
-        seen = (nnl_range){fmin(seen.low, value), fmax(seen.high, value)};
+        seen = nnl_range_with(seen, value);
     }
     for (size_t i = 0; i < NNL_COUNT(runs); i++) {
         nnl_scenario *unused = nullptr;

@@ -140,24 +140,29 @@ static bool is_auto(const nnl_node *node) {
            (node->kind == NNL_SCALAR && nnl_same_word(node->text, "auto"));
 }
 
+/* A knob for which no range can be found is left out. */
+static nnl_status take(const reader *self, nnl_knob knob, const nnl_node *range, nnl_error *err) {
+    NNL_TRY(is_auto(range) ? NNL_OK : read_range(range, &knob, self->arena, err));
+    if (knob.is_range_given || find_range(&knob)) {
+        *NNL_PUSH(self->arena, nnl_knob, self->chosen->items, self->chosen->count) = knob;
+    }
+    return NNL_OK;
+}
+
 /* A path stands for all the numbers below it. One that is not known yet is left for the design to
  * judge. */
 static nnl_status choose(reader *self, const char *path, nnl_where at, const nnl_node *range,
                          nnl_error *err) {
-    nnl_knobs *chosen = self->chosen;
+    const nnl_knobs *chosen = self->chosen;
     const size_t before = chosen->count;
     bool is_known = false;
-    for (size_t i = 0; i <= self->known.count; i++) {
-        nnl_knob knob = i < self->known.count ? self->known.items[i] : knob_for(path, NAN, nullptr);
-        if (i < self->known.count ? !nnl_path_below(knob.path, path, self->arena) : is_known) {
-            continue;
-        }
-        is_known = true;
-        NNL_TRY(is_auto(range) ? NNL_OK : read_range(range, &knob, self->arena, err));
-        if (knob.is_range_given || find_range(&knob)) {
-            *NNL_PUSH(self->arena, nnl_knob, chosen->items, chosen->count) = knob;
+    for (size_t i = 0; i < self->known.count; i++) {
+        if (nnl_path_below(self->known.items[i].path, path, self->arena)) {
+            is_known = true;
+            NNL_TRY(take(self, self->known.items[i], range, err));
         }
     }
+    NNL_TRY(is_known ? NNL_OK : take(self, knob_for(path, NAN, nullptr), range, err));
     return chosen->count > before ? NNL_OK
                                   : NNL_FAIL(err, at,
                                              "%s has no value of %.60s to search around; check the "
@@ -211,9 +216,7 @@ nnl_status nnl_knobs_read(const nnl_node *wanted, const nnl_scenario *scenario, 
 
 double nnl_knob_value(const nnl_knob *knob, double coordinate) {
     const nnl_range range = knob->range;
-    const double share = nnl_clamp(coordinate, 0, 1);
-    const double exact = knob->has_equal_ratios ? range.low * pow(range.high / range.low, share)
-                                                : range.low + share * (range.high - range.low);
+    const double exact = nnl_range_at(range, nnl_clamp(coordinate, 0, 1), knob->has_equal_ratios);
     if (knob->is_whole) {
         return nnl_clamp(round(exact), ceil(range.low), floor(range.high));
     }
@@ -238,7 +241,7 @@ double nnl_knob_coordinate(const nnl_knob *knob, double value) {
 /* A number, a list, a list of rows, or nothing. */
 static const nnl_node *as_node(nnl_matrix values, nnl_where at, nnl_arena *arena) {
     if (values.rows * values.columns == 1) {
-        return nnl_node_scalar(nnl_format_exact(arena, values.values[0]), at, arena);
+        return nnl_node_number(values.values[0], at, arena);
     }
     const size_t count = values.rows > 1 ? values.rows : values.rows * values.columns;
     const size_t size = values.rows > 1 ? values.columns : 1;
@@ -264,9 +267,9 @@ nnl_status nnl_knobs_apply(const nnl_knobs *knobs, const double *point, const nn
             nnl_node_set(&settings, offer->path, as_node(offer->values, at, arena), arena, err));
     }
     for (size_t i = 0; i < knobs->count; i++) {
-        double value = nnl_knob_value(&knobs->items[i], point[i]);
-        NNL_TRY(nnl_node_set(&settings, knobs->items[i].path,
-                             as_node((nnl_matrix){1, 1, &value}, at, arena), arena, err));
+        const double value = nnl_knob_value(&knobs->items[i], point[i]);
+        NNL_TRY(nnl_node_set(&settings, knobs->items[i].path, nnl_node_number(value, at, arena),
+                             arena, err));
     }
     return nnl_node_set(root, nnl_format(arena, "controllers.%s", contender->name), settings, arena,
                         err);

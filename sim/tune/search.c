@@ -1,9 +1,9 @@
 #include "sim/tune/search.h"
 
 #include "core/lanes.h"
+#include "core/math/simplex.h"
 #include "nn/search/genetic.h"
 #include "nn/search/swarm.h"
-#include <gsl/gsl_multimin.h>
 
 static constexpr double POPULATION_SHARE = 0.8; /* of the budget */
 static constexpr double SIMPLEX_STEP = 0.04;    /* of a knob's range */
@@ -140,23 +140,25 @@ static nnl_status search_widely(searcher *self, const double **best) {
     return self->status;
 }
 
-/* Outside the box the cost rises, so that the simplex cannot drift there. */
-static double cost_at(const gsl_vector *point, void *context) {
-    searcher *self = context;
-    double cost = 0;
-    double outside = 0;
-    if (self->finding->candidates >= self->tryout.brief->budget) {
-        return DBL_MAX;
-    }
-    score(self, (nnl_matrix){1, point->size, point->data}, &cost);
-    for (size_t i = 0; i < point->size; i++) {
-        outside += fabs(point->data[i] - nnl_clamp(point->data[i], 0, 1));
-    }
-    return cost + outside;
+static bool has_budget_left(void *context) {
+    const searcher *self = context;
+    return self->status == NNL_OK && self->finding->candidates < self->tryout.brief->budget;
 }
 
-static void release(void *minimiser) {
-    gsl_multimin_fminimizer_free(minimiser);
+/* Outside the box the cost rises, so that the simplex cannot drift there. */
+static double cost_at(void *context, const double *point) {
+    searcher *self = context;
+    const size_t n = self->knobs->count;
+    double cost = 0;
+    double outside = 0;
+    if (!has_budget_left(self)) {
+        return DBL_MAX;
+    }
+    score(self, (nnl_matrix){1, n, (double *)point}, &cost);
+    for (size_t i = 0; i < n; i++) {
+        outside += fabs(point[i] - nnl_clamp(point[i], 0, 1));
+    }
+    return cost + outside;
 }
 
 static void polish(searcher *self, const double *start) {
@@ -165,17 +167,8 @@ static void polish(searcher *self, const double *start) {
     for (size_t i = 0; i < n; i++) {
         steps[i] = start[i] < 0.5 ? SIMPLEX_STEP : -SIMPLEX_STEP;
     }
-    const gsl_vector_const_view from = gsl_vector_const_view_array(start, n);
-    const gsl_vector_const_view by = gsl_vector_const_view_array(steps, n);
-    gsl_multimin_function function = {cost_at, n, self};
-    gsl_multimin_fminimizer *minimiser = nnl_own(
-        self->arena, gsl_multimin_fminimizer_alloc(gsl_multimin_fminimizer_nmsimplex2, n), release);
-    int status = gsl_multimin_fminimizer_set(minimiser, &function, &from.vector, &by.vector);
-    while (status == GSL_SUCCESS && self->status == NNL_OK &&
-           self->finding->candidates < self->tryout.brief->budget &&
-           gsl_multimin_fminimizer_size(minimiser) > SIMPLEX_END) {
-        status = gsl_multimin_fminimizer_iterate(minimiser);
-    }
+    nnl_simplex_run((nnl_simplex){n, start, steps, SIMPLEX_END, cost_at, has_budget_left, self},
+                    self->arena);
 }
 
 static nnl_status try_given(void *context, nnl_arena *arena, nnl_error *err) {
@@ -186,12 +179,6 @@ static nnl_status try_given(void *context, nnl_arena *arena, nnl_error *err) {
     *NNL_PUSH(self->arena, nnl_tune_step, finding->steps, finding->n_steps) =
         (nnl_tune_step){0, finding->given};
     return NNL_OK;
-}
-
-static nnl_status begin(searcher *self, const nnl_tune_brief *brief, size_t contender) {
-    NNL_TRY(nnl_tryout_prepare(brief, contender, false, self->options->threads, &self->tryout,
-                               self->arena, self->err));
-    return nnl_arena_run_briefly(self->arena, try_given, self, self->err);
 }
 
 /* Only the leader has seen the simplex's candidates. */
@@ -205,10 +192,11 @@ static nnl_status adopt_best(const searcher *self, const nnl_node **root) {
     return is_better ? nnl_knobs_apply(self->knobs, point, root, self->arena, self->err) : NNL_OK;
 }
 
-nnl_status nnl_tune_search(const nnl_tune_brief *brief, size_t contender, const nnl_node **root,
+nnl_status nnl_tune_search(nnl_tryout tryout, const nnl_node **root,
                            const nnl_study_options *options, nnl_tune_finding *finding,
                            nnl_arena *arena, nnl_error *err) {
-    searcher self = {.knobs = &brief->searches[contender],
+    searcher self = {.tryout = tryout,
+                     .knobs = &tryout.brief->searches[tryout.contender],
                      .root = *root,
                      .options = options,
                      .ranks = options->ranks,
@@ -217,7 +205,8 @@ nnl_status nnl_tune_search(const nnl_tune_brief *brief, size_t contender, const 
                      .err = err};
     const double *best = nullptr;
     *finding = (nnl_tune_finding){};
-    NNL_TRY(nnl_ranks_agree(options->ranks, begin(&self, brief, contender), err));
+    NNL_TRY(
+        nnl_ranks_agree(options->ranks, nnl_arena_run_briefly(arena, try_given, &self, err), err));
     NNL_TRY(search_widely(&self, &best));
     if (nnl_ranks_index(options->ranks) == 0) {
         self.ranks = nullptr;

@@ -21,7 +21,7 @@ typedef struct {
 
 /* Every rank calls this, and they share each population. The search starts from the tree `root`,
  * and leaves its best there. */
-nnl_status nnl_tune_search(const nnl_tune_brief *brief, size_t contender, const nnl_node **root,
+nnl_status nnl_tune_search(nnl_tryout tryout, const nnl_node **root,
                            const nnl_study_options *options, nnl_tune_finding *finding,
                            nnl_arena *arena, nnl_error *err);
 

@@ -15,17 +15,15 @@ static nnl_status make_world(void *context, size_t index, nnl_arena *arena, nnl_
     return nnl_plan_world(plan, self->numbers[index], nullptr, &self->worlds[index], arena, err);
 }
 
-nnl_status nnl_tryout_prepare(const nnl_tune_brief *brief, size_t contender, bool is_fresh,
-                              size_t threads, nnl_tryout *tryout, nnl_arena *arena,
-                              nnl_error *err) {
+nnl_status nnl_tryout_prepare(const nnl_tune_brief *brief, bool is_fresh, size_t threads,
+                              nnl_tryout *tryout, nnl_arena *arena, nnl_error *err) {
     const size_t count = is_fresh ? brief->n_fresh_runs : brief->n_search_runs;
     /* Whole sweeps further on, a run keeps its place in the grid. */
     const size_t offset = is_fresh ? 0 : brief->plan.n_runs * (size_t)NNL_MOST_RUNS;
-    *tryout = (nnl_tryout){brief,
-                           contender,
-                           threads,
-                           count,
-                           NNL_NEW(arena, size_t, count),
+    *tryout = (nnl_tryout){.brief = brief,
+                           .threads = threads,
+                           .n_runs = count,
+                           .numbers = NNL_NEW(arena, size_t, count),
                            .worlds = NNL_NEW(arena, const nnl_scenario *, count)};
     for (size_t i = 0; i < count; i++) {
         tryout->numbers[i] = offset + nnl_plan_spread(&brief->plan, i, count);

@@ -14,9 +14,10 @@ typedef struct {
     float *glimpses; /* room for those of one candidate's runs, or nullptr */
 } nnl_tryout;
 
-/* The fresh runs are the scenario's own. Those of the search have other draws and noise. */
-nnl_status nnl_tryout_prepare(const nnl_tune_brief *brief, size_t contender, bool is_fresh,
-                              size_t threads, nnl_tryout *tryout, nnl_arena *arena, nnl_error *err);
+/* The fresh runs are the scenario's own. Those of the search have other draws and noise. They serve
+ * any controller, so `contender` is left for the caller to set. */
+nnl_status nnl_tryout_prepare(const nnl_tune_brief *brief, bool is_fresh, size_t threads,
+                              nnl_tryout *tryout, nnl_arena *arena, nnl_error *err);
 
 typedef struct {
     size_t failed, breached; /* runs; one without a value of the objective counts as failed */

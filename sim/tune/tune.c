@@ -46,15 +46,17 @@ nnl_status nnl_tune_check(const nnl_scenario *scenario, const nnl_plan *sweep,
 
 typedef struct {
     nnl_study *study;
-    nnl_tune_brief brief;
+    const nnl_tune_brief *brief;
+    nnl_tryout tryout; /* the search's runs */
     nnl_tune_result *results;
     size_t count;
     FILE *file;
 } tuning;
 
-static nnl_status begin(tuning *self, const nnl_plan *sweep, nnl_error *err) {
+static nnl_status begin(tuning *self, nnl_error *err) {
     nnl_study *study = self->study;
-    NNL_TRY(nnl_tune_check(study->scenario, sweep, &self->brief, study->arena, err));
+    NNL_TRY(nnl_tryout_prepare(self->brief, false, study->options->threads, &self->tryout,
+                               study->arena, err));
     if (nnl_ranks_index(study->options->ranks) > 0) {
         return NNL_OK;
     }
@@ -62,18 +64,16 @@ static nnl_status begin(tuning *self, const nnl_plan *sweep, nnl_error *err) {
     return nnl_folder_create(study->folder, NNL_TUNED_SCENARIO, &self->file, err);
 }
 
-static nnl_status score_afresh(const tuning *self, const nnl_node *tuned, nnl_tune_result *result,
-                               nnl_error *err) {
-    const nnl_study *study = self->study;
+static nnl_status score_afresh(const nnl_study *study, nnl_tryout fresh, const nnl_node *tuned,
+                               nnl_tune_result *result, nnl_error *err) {
     const nnl_node *roots[] = {[NNL_GIVEN] = study->scenario->root, [NNL_TUNED] = tuned};
+    const size_t size = fresh.n_runs * nnl_glimpse_size(study->scenario);
     nnl_arena *scratch = nnl_arena_within(study->arena);
-    nnl_tryout tryout;
-    NNL_TRY(nnl_tryout_prepare(&self->brief, result->contender, true, study->options->threads,
-                               &tryout, scratch, err));
+    fresh.contender = result->contender;
     for (size_t i = 0; i < NNL_VERSIONS; i++) {
-        tryout.glimpses = result->glimpses[i] =
-            NNL_NEW(study->arena, float, tryout.n_runs *nnl_glimpse_size(study->scenario));
-        NNL_TRY(nnl_tryout_run(&tryout, &roots[i], 1, &result->fresh[i], scratch, err));
+        fresh.glimpses = result->glimpses[i] =
+            study->options->no_plots ? nullptr : NNL_NEW(study->arena, float, size);
+        NNL_TRY(nnl_tryout_run(&fresh, &roots[i], 1, &result->fresh[i], scratch, err));
     }
     nnl_arena_free(scratch);
     return NNL_OK;
@@ -82,11 +82,13 @@ static nnl_status score_afresh(const tuning *self, const nnl_node *tuned, nnl_tu
 static nnl_status finish(const tuning *self, const nnl_node *tuned, nnl_error *err) {
     nnl_study *study = self->study;
     nnl_arena *arena = study->arena;
+    nnl_tryout fresh;
+    NNL_TRY(nnl_tryout_prepare(self->brief, true, study->options->threads, &fresh, arena, err));
     for (size_t i = 0; i < self->count; i++) {
-        NNL_TRY(score_afresh(self, tuned, &self->results[i], err));
+        NNL_TRY(score_afresh(study, fresh, tuned, &self->results[i], err));
     }
     nnl_write(self->file, "%s", nnl_yaml_text(nnl_scenario_anchored(tuned, arena), false, arena));
-    NNL_TRY(nnl_tune_report(study, &self->brief, self->results, self->count, err));
+    NNL_TRY(nnl_tune_report(study, self->brief, self->results, self->count, err));
     NNL_TRY(nnl_study_publish(study, err));
     nnl_findings_remark(
         study->findings,
@@ -99,7 +101,7 @@ static void queue_up(tuning *self) {
     const nnl_scenario *scenario = self->study->scenario;
     self->results = NNL_NEW(self->study->arena, nnl_tune_result, scenario->n_contenders);
     for (size_t i = 0; i < scenario->n_contenders; i++) {
-        if (self->brief.searches[i].count == 0) {
+        if (self->brief->searches[i].count == 0) {
             continue;
         }
         size_t place = self->count++;
@@ -113,17 +115,17 @@ static void queue_up(tuning *self) {
     }
 }
 
-nnl_status nnl_tune_study(nnl_study *study, const nnl_plan *sweep, nnl_error *err) {
+nnl_status nnl_tune_study(nnl_study *study, const nnl_tune_brief *brief, nnl_error *err) {
     const nnl_study_options *options = study->options;
-    tuning self = {.study = study};
+    tuning self = {.study = study, .brief = brief};
     NNL_TRY(nnl_study_check_ranks(
         study, nnl_scenario_fingerprint(study->scenario->root, study->arena), err));
-    NNL_TRY(nnl_ranks_agree(options->ranks, begin(&self, sweep, err), err));
+    NNL_TRY(nnl_ranks_agree(options->ranks, begin(&self, err), err));
     const nnl_node *tuned = study->scenario->root;
     queue_up(&self);
     for (nnl_tune_result *result = self.results; result < self.results + self.count; result++) {
-        NNL_TRY(nnl_tune_search(&self.brief, result->contender, &tuned, options, &result->finding,
-                                study->arena, err));
+        self.tryout.contender = result->contender;
+        NNL_TRY(nnl_tune_search(self.tryout, &tuned, options, &result->finding, study->arena, err));
     }
     return nnl_ranks_index(options->ranks) == 0 ? finish(&self, tuned, err) : NNL_OK;
 }

@@ -10,6 +10,6 @@ nnl_status nnl_tune_check(const nnl_scenario *scenario, const nnl_plan *sweep,
                           nnl_tune_brief *brief, nnl_arena *arena, nnl_error *err);
 
 /* Every rank calls this; only the leader gets findings. */
-nnl_status nnl_tune_study(nnl_study *study, const nnl_plan *sweep, nnl_error *err);
+nnl_status nnl_tune_study(nnl_study *study, const nnl_tune_brief *brief, nnl_error *err);
 
 #endif

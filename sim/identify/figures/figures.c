@@ -22,7 +22,7 @@ static nnl_status draw_correlation(nnl_identify_study *study, nnl_figure *figure
     NNL_TRY(nnl_identify_curve(study, figure, (nnl_curve){.stroke = NNL_PATH}, &file, err));
     for (int lag = is_own ? 1 : -NNL_MOST_LAG; lag <= NNL_MOST_LAG; lag++) {
         nnl_write(file, "%d %.6g\n", lag, correlation->values[NNL_MOST_LAG + lag]);
-        nnl_range_widen(&panel->range, correlation->values[NNL_MOST_LAG + lag]);
+        panel->range = nnl_range_with(panel->range, correlation->values[NNL_MOST_LAG + lag]);
     }
     return NNL_OK;
 }

@@ -15,10 +15,6 @@ static inline const char *nnl_unit_of(const char *const *units, size_t index) {
     return units ? units[index] : nullptr;
 }
 
-static inline void nnl_range_widen(nnl_range *range, double value) {
-    *range = (nnl_range){fmin(range->low, value), fmax(range->high, value)};
-}
-
 static inline bool nnl_has_rival(const nnl_identify_study *study) {
     return study->linear && study->linear != &study->result;
 }

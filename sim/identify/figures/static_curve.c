@@ -51,7 +51,8 @@ static nnl_status add_static_curve(nnl_identify_study *study, const nnl_figure *
         const double y = scaling->centres[o] + scaling->spreads[o] * values->at[i][o];
         if (isfinite(y)) {
             nnl_write(file, "%.9g %.9g", nnl_along(values->range, i, LEVELS), y);
-            nnl_range_widen(&figure->panels[figure->n_panels - 1].range, y);
+            figure->panels[figure->n_panels - 1].range =
+                nnl_range_with(figure->panels[figure->n_panels - 1].range, y);
         }
         nnl_write(file, "\n");
     }

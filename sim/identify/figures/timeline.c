@@ -49,7 +49,7 @@ static nnl_range write_series(const timeline *self, series values, FILE *file) {
         const size_t rows[] = {nnl_at_most(lowest, highest), lowest < highest ? highest : lowest};
         for (size_t i = lowest == highest; lowest != NNL_NONE && i < 2; i++) {
             nnl_write(file, "%.9g %.9g\n", time_at(self, rows[i]), value_at(values, rows[i]));
-            nnl_range_widen(&all, value_at(values, rows[i]));
+            all = nnl_range_with(all, value_at(values, rows[i]));
         }
         nnl_write(file, "%s", lowest == NNL_NONE ? "\n" : "");
     }

@@ -131,8 +131,7 @@ nnl_status nnl_box_settings_at(const nnl_box *box, nnl_unknowns unknowns, const 
         if (slot != box->delay_slot) {
             const char *path = nnl_format(arena, "%s.%s", spelling(plant, NNL_NAMES(section, 1), 0),
                                           spelling(nnl_node_get(plant, "params"), params, slot));
-            const nnl_node *value =
-                nnl_node_scalar(nnl_format_exact(arena, point[slot]), plant->at, arena);
+            const nnl_node *value = nnl_node_number(point[slot], plant->at, arena);
             NNL_TRY(nnl_node_set(&settings->plant, path, value, arena, err));
         }
     }

@@ -91,7 +91,7 @@ static nnl_range room_for(const nnl_history *history, size_t n_weights, size_t w
     for (size_t i = 0; i < history->n_points; i++) {
         const double value = history->path[i * n_weights + weight];
         if (isfinite(value)) {
-            range = (nnl_range){fmin(range.low, value), fmax(range.high, value)};
+            range = nnl_range_with(range, value);
         }
     }
     const double room = fmax(0.4 * (range.high - range.low), 0.5);
