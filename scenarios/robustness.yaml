@@ -1,6 +1,6 @@
 # Does it still work when the plant is not what I thought? The controllers are designed for the
 # nominal cart, and meet 512 others. LQR loses the heavy carts, and the network the long poles.
-# `nnloop tune` then finds weights with which LQR holds them all.
+# `nnloop tune` then finds weights with which LQR holds nearly all.
 title: A cart-pole of unknown mass and length
 sample_time: 0.02
 duration: 20
