@@ -58,9 +58,9 @@ static void rates(const nnl_plant_lanes *lanes, const double *t, const double *x
     for (size_t lane = 0; lane < width; lane++) {
         take_inputs(model, lanes->inputs + lane, width, s.u);
         nnl_lane_get(width, lane, model->n_states, x + own, s.x);
-        model->type->step(model, s.x, s.u, s.y, s.next, s.work);
+        model->type->step(model->self, s.x, s.u, s.y, s.next, s.work);
         nnl_lane_set(width, lane, model->n_states, s.next, next + own);
-        model->type->step(model, s.next, s.u, s.y, s.x, s.work);
+        model->type->step(model->self, s.next, s.u, s.y, s.x, s.work);
         give_outputs(model, s.y, width, next + lane);
     }
 }

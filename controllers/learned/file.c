@@ -95,20 +95,41 @@ static nnl_status load_sets(const nnl_design *task, nnl_preset *preset, nnl_erro
                           "controller's keys as they were when it was saved");
 }
 
+static void wrap(nnl_controller *made, nnl_preset preset, nnl_arena *arena) {
+    if (preset.is_frozen || preset.n_runs > 0) {
+        preset.law = made->law;
+        preset.constants = made->constants;
+        made->law = &nnl_preset_law;
+        made->constants = NNL_COPY(arena, nnl_preset, &preset, 1);
+    }
+}
+
+nnl_controller nnl_learned_carry(const nnl_controller *controller, const void *memory,
+                                 bool is_frozen, nnl_arena *arena) {
+    nnl_controller made = *controller;
+    nnl_preset_run *runs = nullptr;
+    size_t n_runs = 0;
+    for (size_t i = 0; memory && i < made.learning.n_sets; i++) {
+        const nnl_learned *set = &made.learning.sets[i];
+        if (set->kind == NNL_ON_LINE) {
+            *NNL_PUSH(arena, nnl_preset_run, runs, n_runs) =
+                (nnl_preset_run){set->offset, set->count, nnl_reals_in(memory, set->offset)};
+        }
+    }
+    wrap(&made, (nnl_preset){.runs = runs, .n_runs = n_runs, .is_frozen = is_frozen && made.learns},
+         arena);
+    return made;
+}
+
 nnl_status nnl_learned_apply(const nnl_design *task, nnl_error *err) {
     nnl_controller *made = task->made;
-    nnl_preset preset = {.law = made->law,
-                         .constants = made->constants,
-                         .is_frozen = made->keys.frozen && made->learns};
+    nnl_preset preset = {.is_frozen = made->keys.frozen && made->learns};
     if (made->learning.loaded) {
         NNL_TRY(load_sets(task, &preset, err));
     }
     if (preset.is_frozen) {
         nnl_design_note(task, "frozen");
     }
-    if (preset.is_frozen || preset.n_runs > 0) {
-        made->law = &nnl_preset_law;
-        made->constants = NNL_COPY(task->arena, nnl_preset, &preset, 1);
-    }
+    wrap(made, preset, task->arena);
     return NNL_OK;
 }

@@ -111,7 +111,7 @@ static bool is_plain_equation(const nnl_dynamic *model) {
     }
     const nnl_mlp *mlp = self->network.shape;
     return model->is_linear ||
-           (!self->narx.is_affine && self->network.type->evaluate == nnl_multilayer_evaluate &&
+           (!self->narx.is_affine && self->network.type->evaluate == nnl_mlp_evaluate &&
             mlp->n_layers == 2 && !mlp->cascades && nnl_mlp_layer(mlp, 0).activation == NNL_TANH &&
             nnl_mlp_layer(mlp, 1).activation == NNL_LINEAR);
 }

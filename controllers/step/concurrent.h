@@ -16,10 +16,10 @@ typedef struct {
 } nnl_concurrent;
 
 typedef struct {
-    size_t count;          /* samples in this window */
-    size_t stored, next;   /* pairs, and the one to replay */
-    nnl_real usual_square; /* of the difference between a new pair's error and its neighbour's */
-    nnl_real pairs[];      /* phi and then D; the first is the window's, and the rest the store */
+    nnl_whole count;        /* samples in this window */
+    nnl_whole stored, next; /* pairs, and the one to replay */
+    nnl_real usual_square;  /* of the difference between a new pair's error and its neighbour's */
+    nnl_real pairs[];       /* phi and then D; the first is the window's, and the rest the store */
 } nnl_concurrent_state;
 
 /* Its signals are those of the law, and the number of stored pairs. */

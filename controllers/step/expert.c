@@ -87,7 +87,7 @@ static void find_facts(const nnl_expert *self, const parts *at, const nnl_sample
     nnl_real *setpoints = nnl_put(facts + NNL_N_FACTS, in->measured, self->n_measured);
     nnl_real *errors = setpoints + self->n_outputs;
     facts[NNL_FACT_TIME] = in->t;
-    facts[NNL_FACT_SATURATED] = at->state->is_saturated;
+    facts[NNL_FACT_SATURATED] = at->state->is_saturated != 0;
     facts[NNL_FACT_RINGING] = 0;
     facts[NNL_FACT_DANGER] = danger(self, in);
     facts[NNL_FACT_EXTRAPOLATING] = (at->state->flags & NNL_EXTRAPOLATING) != 0;
@@ -137,10 +137,10 @@ static nnl_expert_action judge(const nnl_expert *self, const parts *at) {
     return at->state->lockout > 0 ? NNL_EXPERT_FALL_BACK : action;
 }
 
-static nnl_sample sample_for_network(const parts *at, const nnl_sample *in) {
+static nnl_sample sample_for_network(const parts *at, const nnl_sample *in, unsigned *flags) {
     nnl_sample own = *in;
     own.frozen |= at->state->action != NNL_EXPERT_LEARN;
-    own.flags = &at->state->flags;
+    own.flags = flags;
     return own;
 }
 
@@ -169,8 +169,10 @@ static void command(const nnl_expert *self, const parts *at, const nnl_sample *i
         }
         hand_over(self, at, in);
     }
-    const nnl_sample own = sample_for_network(at, in);
+    unsigned flags = 0;
+    const nnl_sample own = sample_for_network(at, in, &flags);
     nnl_part_step(is_safe ? &self->safe : &self->network, state, is_safe ? in : &own, at->own);
+    state->flags |= flags;
     for (size_t i = 0; i < self->n_inputs; i++) {
         at->wanted[i] = is_safe ? at->own[i] : at->offsets[i] + state->gain * at->own[i];
     }
@@ -226,20 +228,22 @@ static void update(const void *constants, void *memory, const nnl_sample *in,
     const parts at = parts_of(self, memory);
     nnl_expert_state *state = at.state;
     const bool is_safe = state->action == NNL_EXPERT_FALL_BACK;
-    const nnl_sample own = sample_for_network(&at, in);
+    unsigned flags = 0;
+    const nnl_sample own = sample_for_network(&at, in, &flags);
     state->is_saturated = false;
     for (size_t i = 0; i < self->n_inputs; i++) {
         state->is_saturated |= applied[i] != at.wanted[i];
         at.told[i] = at.own[i] + (applied[i] - at.wanted[i]) / (is_safe ? 1 : state->gain);
     }
     nnl_part_update(is_safe ? &self->safe : &self->network, memory, is_safe ? in : &own, at.told);
+    state->flags |= flags;
     nnl_put(at.last, applied, self->n_inputs);
     state->lockout -= state->lockout > 0;
     if (state->action == NNL_EXPERT_LEARN &&
         ++state->since_save == SAVE_RESPONSES * self->response) {
         save(self, &at);
     }
-    nnl_raise(in, state->flags | (is_safe ? NNL_GUARDED : 0) |
+    nnl_raise(in, (unsigned)state->flags | (is_safe ? NNL_GUARDED : 0) |
                       (state->action != NNL_EXPERT_LEARN ? NNL_PAUSED : 0));
 }
 

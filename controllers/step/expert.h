@@ -65,16 +65,16 @@ typedef struct {
 
 typedef struct {
     nnl_real rule, gain; /* the rule that decided, from 1; or 0 */
-    nnl_expert_action action;
-    unsigned flags; /* the network's, on the last sample */
-    bool is_saturated;
-    size_t lockout;    /* samples for which a failed network stays out */
-    size_t since_save; /* samples of undisturbed learning */
+    nnl_whole action;
+    nnl_whole flags; /* the network's, on the last sample */
+    nnl_whole is_saturated;
+    nnl_whole lockout;    /* samples for which a failed network stays out */
+    nnl_whole since_save; /* samples of undisturbed learning */
 } nnl_expert_state;
 
 typedef struct {
-    bool is_on;
-    size_t age;
+    nnl_whole is_on;
+    nnl_whole age;
 } nnl_expert_latch;
 
 size_t nnl_expert_reals(const nnl_expert *self);

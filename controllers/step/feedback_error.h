@@ -32,7 +32,7 @@ typedef struct {
     nnl_real lead; /* the set point's part of the derivative */
     nnl_real setpoint, motions[NNL_MOTIONS], peaks[NNL_MOTIONS];
     nnl_real learned, wanted;
-    size_t smooth; /* samples since the set point last jumped */
+    nnl_whole smooth; /* samples since the set point last jumped */
 } nnl_feedback_error_loop;
 
 /* The memory is those loops, and then reals: each loop's weights, phi, and the guide's. */

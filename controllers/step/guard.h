@@ -15,6 +15,14 @@ static inline bool nnl_guard_admits(const nnl_guarded *self, const nnl_sample *i
            nnl_all_finite(self->n_outputs, in->setpoint);
 }
 
+static inline void nnl_guarded_start(const nnl_guarded *self, void *memory, bool *started,
+                                     const nnl_sample *in, const nnl_real *last, nnl_rng *rng) {
+    if (!*started && self->law->reset) {
+        self->law->reset(self->constants, memory, in, last, rng);
+    }
+    *started = true;
+}
+
 /* A law never sees a value that is not finite, and the plant never gets one. On false, hold the
  * last input and skip `update`. The law is reset on the first sample that it can use. */
 static inline bool nnl_guarded_step(const nnl_guarded *self, void *memory, bool *started,
@@ -23,10 +31,7 @@ static inline bool nnl_guarded_step(const nnl_guarded *self, void *memory, bool 
     if (!nnl_guard_admits(self, in)) {
         return false;
     }
-    if (!*started && self->law->reset) {
-        self->law->reset(self->constants, memory, in, last, rng);
-    }
-    *started = true;
+    nnl_guarded_start(self, memory, started, in, last, rng);
     self->law->step(self->constants, memory, in, u);
     return nnl_all_finite(self->n_inputs, u);
 }

@@ -47,7 +47,7 @@ typedef struct {
     nnl_real error, usual_square;
     nnl_real y[NNL_INVERSE_MOST_PAST], u[NNL_INVERSE_MOST_PAST];
     nnl_real command, applied; /* the second sums over the stride */
-    size_t count, known;       /* samples of this stride, and strides since a start */
+    nnl_whole count, known;    /* samples of this stride, and strides since a start */
     nnl_real guide[NNL_FILTER_MOST_ORDER];
     nnl_real weights[]; /* then the filter's state, and room to work */
 } nnl_inverse_memory;

@@ -1,7 +1,7 @@
 /* The step part of a controller: what runs once a sample.
  *
  * `constants` come from the design and are shared by all runs. Whatever changes, learned weights
- * included, lives in `memory`: a flat block without pointers, zeroed before `reset`. */
+ * included, lives in `memory`: a flat block of nnl_real and nnl_whole, zeroed before `reset`. */
 #ifndef NNL_CONTROLLERS_STEP_LAW_H
 #define NNL_CONTROLLERS_STEP_LAW_H
 

@@ -33,8 +33,8 @@ typedef struct {
 
 /* Sums over the stride under way. */
 typedef struct {
-    size_t count;
-    bool is_saturated;
+    nnl_whole count;
+    nnl_whole is_saturated;
     nnl_real first_y, smooth_u, u, error, terms[NNL_PID_TERMS];
 } nnl_stride;
 
@@ -57,7 +57,7 @@ typedef struct {
     nnl_real least_distance;
 
     nnl_ringing ringing;
-    size_t alarms; /* in this run of ringing */
+    nnl_whole alarms; /* in this run of ringing */
     nnl_real cuts_in_run, standing_cuts, forced_height;
 
     nnl_tuner tuner;

@@ -20,11 +20,11 @@ typedef struct {
 typedef struct {
     nnl_real distance;              /* |1 + L|^2 */
     nnl_real slopes[NNL_PID_TERMS]; /* half its slope in each gain's logarithm */
-    bool is_fast;
+    nnl_whole is_fast;
 } nnl_margin;
 
 typedef struct {
-    size_t next, worst;
+    nnl_whole next, worst;
     nnl_margin least;
 } nnl_margin_sweep;
 

@@ -40,7 +40,7 @@ typedef struct {
 typedef struct {
     nnl_real x[NNL_POLICY_MOST_STATES], z[NNL_POLICY_MOST_STATES];
     nnl_real u_ref[NNL_POLICY_MOST_INPUTS], action[NNL_POLICY_MOST_INPUTS];
-    size_t wait; /* samples until the next decision */
+    nnl_whole wait; /* samples until the next decision */
 } nnl_policy_memory;
 
 /* Sets x, z and u_ref. */

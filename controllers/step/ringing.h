@@ -11,7 +11,7 @@ typedef struct {
 } nnl_swing;
 
 typedef struct {
-    bool is_falling;
+    nnl_whole is_falling;
     nnl_real start, extreme;
     nnl_real age, age_at_extreme, travel,
         jump; /* of the swing under way; the last two are the set point's */
@@ -19,8 +19,8 @@ typedef struct {
     nnl_real usual_square, swings; /* mean squared height and count of those that did not ring */
     nnl_real last_step;            /* of the set point, if one made the last swing */
     nnl_real evidence;
-    size_t since_move; /* swings since one that the set point made */
-    size_t run;        /* swings in a row that rang */
+    nnl_whole since_move; /* swings since one that the set point made */
+    nnl_whole run;        /* swings in a row that rang */
 } nnl_ringing;
 
 typedef struct {

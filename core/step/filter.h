@@ -36,4 +36,13 @@ static inline void nnl_filter_advance(const nnl_filter *filter, nnl_real *state,
     }
 }
 
+/* One sample as a reference model, whose last output was `last`. An angle goes the short way. */
+static inline nnl_real nnl_filter_follow(const nnl_filter *filter, nnl_real *state, nnl_real last,
+                                         nnl_real reference, bool is_angle) {
+    const nnl_real input = is_angle ? last + nnl_wrap(reference - last) : reference;
+    const nnl_real output = nnl_filter_output(filter, state, input);
+    nnl_filter_advance(filter, state, input);
+    return output;
+}
+
 #endif

@@ -3,11 +3,10 @@
 #ifndef NNL_CORE_STEP_REAL_H
 #define NNL_CORE_STEP_REAL_H
 
+#include "core/step/target.h"
 #include <math.h>
 #include <stdbool.h>
 #include <stddef.h>
-
-typedef double nnl_real;
 
 #define NNL_PI 3.14159265358979323846
 

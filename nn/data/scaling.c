@@ -94,19 +94,6 @@ double nnl_scaling_decorrelate(nnl_scaling *self, double *const *columns, const 
     return sqrt(widest / narrowest);
 }
 
-void nnl_scaling_apply(const nnl_scaling *self, const double *x, double *scaled) {
-    const size_t n = self->count;
-    for (size_t i = 0; i < n; i++) {
-        scaled[i] = self->mixing ? 0 : (x[i] - self->centres[i]) / self->spreads[i];
-    }
-    for (size_t j = 0; self->mixing && j < n; j++) {
-        const double standard = (x[j] - self->centres[j]) / self->spreads[j];
-        for (size_t i = 0; i < n; i++) {
-            scaled[i] += self->mixing[i * n + j] * standard;
-        }
-    }
-}
-
 void nnl_scaling_apply_columns(const nnl_scaling *self, double *const *columns, size_t rows,
                                nnl_arena *arena) {
     const size_t n = self->count;
@@ -131,13 +118,17 @@ void nnl_scaling_apply_columns(const nnl_scaling *self, double *const *columns, 
     }
 }
 
+void nnl_scaling_apply(const nnl_scaling *self, const double *x, double *scaled) {
+    const nnl_scaler scaler = nnl_scaler_of(self);
+    nnl_scaler_apply(&scaler, x, scaled);
+}
+
 void nnl_scaling_undo(const nnl_scaling *self, double *values, nnl_arena *arena) {
     const size_t n = self->count;
-    const double *unmixed = self->mixing ? nnl_matrix_fit((nnl_matrix){n, n, self->mixing},
-                                                          (nnl_matrix){n, 1, values}, n, arena)
-                                               .values
-                                         : values;
-    for (size_t i = 0; i < n; i++) {
-        values[i] = self->centres[i] + self->spreads[i] * unmixed[i];
+    const nnl_scaler scaler = nnl_scaler_of(self);
+    if (self->mixing) {
+        const nnl_matrix mixing = {n, n, self->mixing};
+        nnl_put(values, nnl_matrix_fit(mixing, (nnl_matrix){n, 1, values}, n, arena).values, n);
     }
+    nnl_scaler_undo(&scaler, values);
 }

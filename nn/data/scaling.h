@@ -4,6 +4,7 @@
 
 #include "core/config/value.h"
 #include "nn/data/dataset.h"
+#include "nn/kernel/scaler.h"
 
 typedef struct {
     size_t count;
@@ -31,6 +32,10 @@ double nnl_scaling_decorrelate(nnl_scaling *self, double *const *columns, const 
 /* In place. */
 void nnl_scaling_apply_columns(const nnl_scaling *self, double *const *columns, size_t rows,
                                nnl_arena *arena);
+
+static inline nnl_scaler nnl_scaler_of(const nnl_scaling *self) {
+    return (nnl_scaler){self->count, self->centres, self->spreads, self->mixing};
+}
 
 /* One row. `scaled` must not be `x`. */
 void nnl_scaling_apply(const nnl_scaling *self, const double *x, double *scaled);

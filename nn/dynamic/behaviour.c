@@ -48,7 +48,7 @@ bool nnl_dynamic_behaves(const nnl_dynamic *model, const nnl_dataset *records, n
             const nnl_stretch piece = draw_piece(records, &rng);
             for (size_t row = piece.unscored; row < piece.count; row++) {
                 nnl_dataset_input_row(records, piece.first + row, u);
-                model->type->step(model, x, u, y, next, work);
+                model->type->step(model->self, x, u, y, next, work);
                 if (!(nnl_dot(model->n_outputs, y, y) <=
                       reach * reach * (double)model->n_outputs)) {
                     return false;

@@ -18,7 +18,7 @@ double nnl_dynamic_free_run(const nnl_dynamic *model, const nnl_dataset *records
     for (size_t row = stretch.first + stretch.unscored; row < stretch.first + stretch.count;
          row++) {
         nnl_dataset_input_row(records, row, u);
-        model->type->step(model, x, u, outputs, next, work);
+        model->type->step(model->self, x, u, outputs, next, work);
         for (size_t o = 0; o < model->n_outputs; o++) {
             const double error = outputs[o] - records->targets[o][row];
             squares += error * error;

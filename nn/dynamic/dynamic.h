@@ -8,6 +8,7 @@
 
 #include "core/config/param.h"
 #include "nn/data/scaling.h"
+#include "nn/kernel/recursion.h"
 #include <jansson.h>
 
 typedef struct nnl_dynamic_type nnl_dynamic_type;
@@ -41,9 +42,8 @@ struct nnl_dynamic_type {
     nnl_status (*identify)(const void *settings, const nnl_identification *task,
                            nnl_identified *result, nnl_error *err);
 
-    /* Writes y(k) and x(k+1). `next` is not `x`. */
-    void (*step)(const nnl_dynamic *model, const double *x, const double *u, double *y,
-                 double *next, double *work);
+    /* Takes the model's `self`. One from nn/kernel/ lets the model be exported. */
+    nnl_recursion_step *step;
     /* The state at row `first + count`, from only the `count` rows before it. That may be fewer
      * than the model would like, or none. The inputs of row `first` may always be read. */
     void (*estimate)(const nnl_dynamic *model, const nnl_dataset *records, size_t first,

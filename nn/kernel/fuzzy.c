@@ -25,8 +25,9 @@ nnl_real nnl_fuzzy_consequent(const nnl_fuzzy *net, const nnl_real *weights, siz
     return nnl_dot(net->n_inputs, own, x) + own[net->n_inputs];
 }
 
-void nnl_fuzzy_forward(const nnl_fuzzy *net, const nnl_real *weights, const nnl_real *x,
+void nnl_fuzzy_forward(const void *shape, const nnl_real *weights, const nnl_real *x,
                        nnl_real *work, nnl_real *y) {
+    const nnl_fuzzy *net = shape;
     nnl_real *grades = work + net->n_rules;
     for (size_t i = 0; i < net->n_inputs; i++) {
         for (size_t k = net->firsts[i]; k < net->firsts[i + 1]; k++) {

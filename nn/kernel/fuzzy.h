@@ -44,7 +44,7 @@ nnl_real nnl_fuzzy_consequent(const nnl_fuzzy *net, const nnl_real *weights, siz
                               size_t rule, const nnl_real *x);
 
 /* Leaves in `work` each rule's share of the strength, and then each membership's logarithm. */
-void nnl_fuzzy_forward(const nnl_fuzzy *net, const nnl_real *weights, const nnl_real *x,
+void nnl_fuzzy_forward(const void *shape, const nnl_real *weights, const nnl_real *x,
                        nnl_real *work, nnl_real *y);
 
 #endif

@@ -105,3 +105,10 @@ NNL_CLONED void nnl_mlp_backward(const nnl_mlp *net, const nnl_real *weights,
         }
     }
 }
+
+void nnl_mlp_evaluate(const void *shape, const nnl_real *weights, const nnl_real *x, nnl_real *work,
+                      nnl_real *y) {
+    const nnl_mlp *net = shape;
+    nnl_put(work, x, net->sizes[0]);
+    nnl_put(y, nnl_mlp_forward(net, weights, work), net->sizes[net->n_layers]);
+}

@@ -48,4 +48,8 @@ const nnl_real *nnl_mlp_forward(const nnl_mlp *net, const nnl_real *weights, nnl
 void nnl_mlp_backward(const nnl_mlp *net, const nnl_real *weights, const nnl_real *values,
                       const nnl_real *output_deltas, nnl_real *deltas, nnl_real *gradient);
 
+/* As an nnl_forward, whose work is the values. */
+void nnl_mlp_evaluate(const void *shape, const nnl_real *weights, const nnl_real *x, nnl_real *work,
+                      nnl_real *y);
+
 #endif

@@ -37,3 +37,32 @@ void nnl_narx_split(const nnl_narx *narx, const nnl_real *phi, const nnl_real *a
         }
     }
 }
+
+static void predict(const nnl_narx *narx, const nnl_real *x, const nnl_real *u, nnl_real *y,
+                    nnl_real *work) {
+    const nnl_trained *net = &narx->network;
+    nnl_real *seen = work + narx->lags.n_terms;
+    nnl_real *answer = seen + narx->n_seen;
+    nnl_lags_gather(&narx->lags, x, u, work);
+    if (narx->n_seen > 0) {
+        nnl_narx_look(narx, work, seen);
+        net->forward(net->shape, net->weights, seen, answer + nnl_narx_answers(narx), answer);
+    }
+    nnl_narx_outputs(narx, work, answer, y);
+}
+
+void nnl_narx_step(const void *model, const nnl_real *x, const nnl_real *u, nnl_real *y,
+                   nnl_real *next, nnl_real *work) {
+    const nnl_narx *narx = model;
+    predict(narx, x, u, y, work);
+    nnl_lags_shift(&narx->lags, x, u, y, next);
+}
+
+static void observe(const void *model, nnl_real *x, const nnl_real *u, const nnl_real *measured,
+                    nnl_real *y, nnl_real *work) {
+    const nnl_narx *narx = model;
+    predict(narx, x, u, y, work);
+    nnl_lags_shift(&narx->lags, x, u, measured, x);
+}
+
+const nnl_recursion nnl_narx_recursion = {.step = nnl_narx_step, .observe = observe};

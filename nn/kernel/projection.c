@@ -1,7 +1,10 @@
 #include "nn/kernel/projection.h"
 
-void nnl_project(size_t count, size_t size, const nnl_real *weights, const nnl_real *x,
-                 nnl_real *y) {
+void nnl_projection_forward(const void *shape, const nnl_real *weights, const nnl_real *x,
+                            nnl_real *work, nnl_real *y) {
+    const size_t count = ((const nnl_projection *)shape)->count;
+    const size_t size = ((const nnl_projection *)shape)->size;
+    (void)work;
     const nnl_real *mean = weights + count * size;
     for (size_t j = 0; j < count; j++) {
         y[j] = 0;

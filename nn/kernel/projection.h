@@ -4,9 +4,13 @@
 
 #include "core/step/real.h"
 
+typedef struct {
+    size_t count, size;
+} nnl_projection;
+
 /* `weights` are `count` directions and then the mean, each of `size` values. With d = x - mean,
  * y[j] = direction[j] . d, and y[count] is the length of d less the sum of y[j] direction[j]. */
-void nnl_project(size_t count, size_t size, const nnl_real *weights, const nnl_real *x,
-                 nnl_real *y);
+void nnl_projection_forward(const void *shape, const nnl_real *weights, const nnl_real *x,
+                            nnl_real *work, nnl_real *y);
 
 #endif

@@ -73,8 +73,9 @@ NNL_CLONED void nnl_radial_activate(const nnl_radial *net, size_t count, nnl_rea
     }
 }
 
-void nnl_radial_forward(const nnl_radial *net, const nnl_real *weights, const nnl_real *x,
+void nnl_radial_forward(const void *shape, const nnl_real *weights, const nnl_real *x,
                         nnl_real *terms, nnl_real *y) {
+    const nnl_radial *net = shape;
     const size_t n_terms = nnl_radial_terms(net);
     size_t next = net->n_units;
     nnl_radial_distances(net, weights, x, terms);

@@ -52,7 +52,7 @@ void nnl_radial_distances(const nnl_radial *net, const nnl_real *weights, const 
 void nnl_radial_activate(const nnl_radial *net, size_t count, nnl_real *values);
 
 /* Leaves the units' activities, and then the polynomial's terms, in `terms`. */
-void nnl_radial_forward(const nnl_radial *net, const nnl_real *weights, const nnl_real *x,
+void nnl_radial_forward(const void *shape, const nnl_real *weights, const nnl_real *x,
                         nnl_real *terms, nnl_real *y);
 
 #endif

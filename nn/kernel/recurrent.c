@@ -24,3 +24,9 @@ const nnl_real *nnl_recurrent_step(const nnl_recurrent *net, const nnl_real *wei
     nnl_activate(net->hidden.activation, net->hidden.n_units, sums);
     return layer_sums(&net->output, weights, values);
 }
+
+void nnl_recurrent_evaluate(const void *shape, const nnl_real *weights, const nnl_real *x,
+                            nnl_real *work, nnl_real *y) {
+    const nnl_recurrent *net = shape;
+    nnl_put(y, nnl_recurrent_step(net, weights, x, work), net->output.n_units);
+}

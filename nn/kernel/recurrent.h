@@ -28,4 +28,8 @@ static inline bool nnl_recurrent_has_started(const nnl_recurrent *net, const nnl
     return values[net->n_values - 1] != 0;
 }
 
+/* As an nnl_forward, whose work is the values. */
+void nnl_recurrent_evaluate(const void *shape, const nnl_real *weights, const nnl_real *x,
+                            nnl_real *work, nnl_real *y);
+
 #endif

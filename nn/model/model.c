@@ -1,4 +1,5 @@
 #include "nn/model/model.h"
+#include "nn/kernel/decision.h"
 
 double *nnl_model_work(const nnl_model *model, nnl_arena *arena) {
     return nnl_network_work(&model->network, arena);
@@ -8,16 +9,8 @@ void nnl_model_evaluate(const nnl_model *model, const double *x, double *y, doub
     const nnl_network *net = &model->network;
     double *scaled = work + net->work_size;
     nnl_scaling_apply(&model->inputs, x, scaled);
-    net->type->evaluate(net, net->weights, scaled, y, work);
+    net->type->evaluate(net->shape, net->weights, scaled, work, y);
     nnl_scaling_undo(&model->outputs, y, nullptr);
-}
-
-size_t nnl_model_class(const nnl_model *model, const double *y) {
-    size_t best = 0;
-    for (size_t i = 1; i < model->network.n_outputs; i++) {
-        best = y[i] > y[best] ? i : best;
-    }
-    return best;
 }
 
 nnl_dataset nnl_samples_arrange(const nnl_samples *samples, const uint32_t *order,
@@ -57,4 +50,8 @@ const nnl_score *nnl_model_score(const nnl_model *model, const nnl_samples *samp
     nnl_model_scale(model, &data, arena);
     nnl_score_fill(&model->network, &data, &model->outputs, score);
     return score;
+}
+
+size_t nnl_model_class(const nnl_model *model, const double *y) {
+    return nnl_largest(model->network.n_outputs, y);
 }

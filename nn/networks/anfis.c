@@ -83,11 +83,6 @@ static nnl_status create(nnl_network *net, nnl_arena *arena, nnl_error *err) {
     return NNL_OK;
 }
 
-static void evaluate(const nnl_network *net, const double *weights, const double *x, double *y,
-                     double *work) {
-    nnl_fuzzy_forward(net->shape, weights, x, work, y);
-}
-
 /* `factor` times the slopes of a membership's logarithm, which is `grade`. */
 static void grade_slopes(nnl_fuzzy_shape shape, const double *own, double x, double grade,
                          double factor, double *slopes) {
@@ -212,7 +207,7 @@ const nnl_network_type nnl_network_anfis = {
     .create = create,
     .start = nnl_anfis_start,
     .learn = nnl_anfis_learn,
-    .evaluate = evaluate,
+    .evaluate = nnl_fuzzy_forward,
     .differentiate = differentiate,
     .evaluate_block = evaluate_block,
     .centres = centres,

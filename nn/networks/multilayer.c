@@ -97,23 +97,12 @@ static nnl_status create_cascade(nnl_network *net, nnl_arena *arena, nnl_error *
     return lay_out(net, true, arena, err);
 }
 
-void nnl_multilayer_evaluate(const nnl_network *net, const double *weights, const double *x,
-                             double *y, double *work) {
-    for (size_t i = 0; i < net->n_inputs; i++) {
-        work[i] = x[i];
-    }
-    const double *results = nnl_mlp_forward(net->shape, weights, work);
-    for (size_t i = 0; i < net->n_outputs; i++) {
-        y[i] = results[i];
-    }
-}
-
 void nnl_multilayer_slopes(const nnl_network *net, const double *weights, const double *x,
                            double *y, double *jacobian, double *input_slopes, double *work) {
     const size_t n_values = nnl_mlp_values(net->shape);
     double *deltas = work + n_values;
     double *picked = memset(deltas + n_values, 0, net->n_outputs * sizeof *work);
-    nnl_multilayer_evaluate(net, weights, x, y, work);
+    nnl_mlp_evaluate(net->shape, weights, x, work, y);
     for (size_t i = 0; i < net->n_outputs; i++) {
         picked[i] = 1;
         nnl_mlp_backward(net->shape, weights, work, picked, deltas, jacobian + i * net->n_trained);

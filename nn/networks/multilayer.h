@@ -18,8 +18,6 @@ typedef struct {
 nnl_status nnl_multilayer_start(nnl_network *net, const nnl_training *task, nnl_error *err);
 
 /* One row. These and the functions below serve any network whose shape is an nnl_mlp. */
-void nnl_multilayer_evaluate(const nnl_network *net, const double *weights, const double *x,
-                             double *y, double *work);
 void nnl_multilayer_differentiate(const nnl_network *net, const double *weights, const double *x,
                                   double *y, double *jacobian, double *work);
 /* `input_slopes` may be nullptr. */
@@ -38,9 +36,9 @@ double nnl_multilayer_gradient(const nnl_network *net, const double *weights,
                                double *work);
 
 /* Those six, as members of an nnl_network_type. */
-#define NNL_MULTILAYER_FUNCTIONS                                                        \
-    .evaluate = nnl_multilayer_evaluate, .differentiate = nnl_multilayer_differentiate, \
-    .slopes = nnl_multilayer_slopes, .evaluate_block = nnl_multilayer_evaluate_block,   \
+#define NNL_MULTILAYER_FUNCTIONS                                                      \
+    .evaluate = nnl_mlp_evaluate, .differentiate = nnl_multilayer_differentiate,      \
+    .slopes = nnl_multilayer_slopes, .evaluate_block = nnl_multilayer_evaluate_block, \
     .differentiate_block = nnl_multilayer_differentiate_block, .gradient = nnl_multilayer_gradient
 
 /* Leaves the inputs and every unit's outputs at the start of `work`, as [value * NNL_BLOCK_ROWS +

@@ -55,9 +55,9 @@ void nnl_network_slopes(const nnl_network *net, const double *weights, const dou
     double *below = moved + net->n_inputs;
     for (size_t i = 0; i < net->n_inputs; i++) {
         moved[i] = x[i] - step;
-        net->type->evaluate(net, weights, moved, below, work);
+        net->type->evaluate(net->shape, weights, moved, work, below);
         moved[i] = x[i] + step;
-        net->type->evaluate(net, weights, moved, y, work);
+        net->type->evaluate(net->shape, weights, moved, work, y);
         moved[i] = x[i];
         for (size_t o = 0; o < net->n_outputs; o++) {
             input_slopes[o * net->n_inputs + i] = (y[o] - below[o]) / (2 * step);
@@ -76,7 +76,7 @@ void nnl_network_evaluate_block(const nnl_network *net, const double *weights, n
     double *outputs = x + net->n_inputs;
     for (size_t row = 0; row < rows.count; row++) {
         nnl_dataset_input_row(rows.data, rows.first + row, x);
-        net->type->evaluate(net, weights, x, outputs, work);
+        net->type->evaluate(net->shape, weights, x, work, outputs);
         for (size_t i = 0; i < net->n_outputs; i++) {
             y[i * NNL_BLOCK_ROWS + row] = outputs[i];
         }

@@ -7,6 +7,7 @@
 
 #include "core/config/param.h"
 #include "nn/data/scaling.h"
+#include "nn/kernel/forward.h"
 
 enum { NNL_MOST_WEIGHTS = 10000000, NNL_MOST_JACOBIAN_WEIGHTS = 6000, NNL_BLOCK_ROWS = 128 };
 
@@ -71,9 +72,9 @@ struct nnl_network_type {
     /* Optional. The type's own learning rule, which runs after `start` unless a trainer is named.
      */
     nnl_status (*learn)(nnl_network *net, const nnl_training *task, nnl_error *err);
-    /* Required. One row; a recurrent network also takes one step in time. */
-    void (*evaluate)(const nnl_network *net, const double *weights, const double *x, double *y,
-                     double *work);
+    /* Required. One row, by a function of nn/kernel/; a recurrent network also takes a step in
+     * time. */
+    nnl_forward *evaluate;
     /* For all trainers but the searches. As `evaluate`, and with dy[o]/dweights[j] in
      * jacobian[o * n_trained + j]. A recurrent network keeps its sensitivities in its state. */
     void (*differentiate)(const nnl_network *net, const double *weights, const double *x, double *y,
@@ -111,6 +112,10 @@ nnl_status nnl_network_lay_out(nnl_network *net, nnl_arena *arena, nnl_error *er
 double *nnl_network_work(const nnl_network *net, nnl_arena *arena);
 
 void nnl_network_rest(const nnl_network *net, double *work);
+
+static inline nnl_trained nnl_network_trained(const nnl_network *net) {
+    return (nnl_trained){net->type->evaluate, net->shape, net->weights, net->n_weights};
+}
 
 static inline bool nnl_network_has_slopes(const nnl_network *net) {
     return net->type->differentiate && !net->is_flat;

@@ -16,7 +16,8 @@ typedef struct {
 
 static void run_window(runner *self, size_t steps) {
     for (size_t step = 0; step < steps; step++) {
-        self->model->type->step(self->model, self->x, self->u, self->y, self->next, self->work);
+        self->model->type->step(self->model->self, self->x, self->u, self->y, self->next,
+                                self->work);
         for (size_t o = 0; o < self->model->n_outputs; o++) {
             self->lows[o] = step == 0 ? self->y[o] : nnl_min(self->lows[o], self->y[o]);
             self->highs[o] = step == 0 ? self->y[o] : nnl_max(self->highs[o], self->y[o]);

@@ -57,10 +57,8 @@ NNL_CLONED void nnl_references_sample(const nnl_references *self) {
         const double reference = nnl_player_sample(&track->player, block->t, block->clock.slack);
         double target = reference;
         if (track->model) {
-            const double input =
-                track->is_angle ? track->target + nnl_wrap(reference - track->target) : reference;
-            target = track->target = nnl_filter_output(track->model, track->state, input);
-            nnl_filter_advance(track->model, track->state, input);
+            target = track->target = nnl_filter_follow(track->model, track->state, track->target,
+                                                       reference, track->is_angle);
         }
         if (track->count == NNL_LANES) {
             nnl_lanes_fill(NNL_LANES, reference, block->references + track->first);

@@ -10,7 +10,7 @@ static double *all_outputs(const nnl_network *net, const double *weights, const 
     double *y = NNL_NEW(test_arena(), double, data->rows * net->n_outputs);
     for (size_t row = 0; row < data->rows; row++) {
         nnl_dataset_input_row(data, row, x);
-        net->type->evaluate(net, weights, x, y + row * net->n_outputs, work);
+        net->type->evaluate(net->shape, weights, x, work, y + row * net->n_outputs);
     }
     return y;
 }

@@ -153,7 +153,7 @@ void nnl_lagged_predict_ahead(const nnl_dynamic *model, const nnl_dataset *recor
     for (size_t i = 0; i < stretch.count; i++) {
         nnl_lagged_estimate(model, records, stretch.first, i, x, nullptr);
         nnl_dataset_input_row(records, stretch.first + i, u);
-        model->type->step(model, x, u, outputs, unused, work + room_to_predict(lags));
+        model->type->step(model->self, x, u, outputs, unused, work + room_to_predict(lags));
         for (size_t o = 0; o < lags->n_outputs; o++) {
             y[o][stretch.first + i] = outputs[o];
         }

@@ -2,14 +2,11 @@
 
 #include "core/text.h"
 
-size_t nnl_narx_answers(const nnl_narx *narx) {
-    return narx->lags.n_outputs * (narx->is_affine ? 1 + narx->lags.n_inputs : 1);
-}
-
 nnl_dynamic nnl_narx_dynamic(const nnl_dynamic *blank, const nnl_dynamic_type *type,
                              const nnl_narx_model *self, nnl_arena *arena) {
     nnl_dynamic model = *blank;
-    const nnl_narx *narx = &NNL_COPY(arena, nnl_narx_model, self, 1)->narx;
+    nnl_narx *narx = &NNL_COPY(arena, nnl_narx_model, self, 1)->narx;
+    narx->network = narx->n_seen > 0 ? nnl_network_trained(&self->network) : (nnl_trained){0};
     nnl_lagged_attach(&model, &narx->lags,
                       narx->lags.n_terms + narx->n_seen + nnl_narx_answers(narx) +
                           self->network.work_size);
@@ -17,22 +14,6 @@ nnl_dynamic nnl_narx_dynamic(const nnl_dynamic *blank, const nnl_dynamic_type *t
     model.n_weights = narx->lags.n_outputs * narx->lags.n_terms + self->network.n_weights;
     model.is_linear = narx->n_seen == 0;
     return model;
-}
-
-void nnl_narx_step(const nnl_dynamic *model, const double *x, const double *u, double *y,
-                   double *next, double *work) {
-    const nnl_narx_model *self = model->self;
-    const nnl_narx *narx = &self->narx;
-    double *seen = work + narx->lags.n_terms;
-    double *answer = seen + narx->n_seen;
-    nnl_lags_gather(&narx->lags, x, u, work);
-    if (narx->n_seen > 0) {
-        nnl_narx_look(narx, work, seen);
-        self->network.type->evaluate(&self->network, self->network.weights, seen, answer,
-                                     answer + self->network.n_outputs);
-    }
-    nnl_narx_outputs(narx, work, answer, y);
-    nnl_lags_shift(&narx->lags, x, u, y, next);
 }
 
 const char *nnl_narx_describe(const nnl_dynamic *model, nnl_arena *arena) {

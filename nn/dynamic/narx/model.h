@@ -16,12 +16,6 @@ extern const nnl_dynamic_type nnl_dynamic_arx, nnl_dynamic_narx, nnl_dynamic_nar
 nnl_dynamic nnl_narx_dynamic(const nnl_dynamic *blank, const nnl_dynamic_type *type,
                              const nnl_narx_model *self, nnl_arena *arena);
 
-/* How many outputs its network has. */
-size_t nnl_narx_answers(const nnl_narx *narx);
-
-/* It leaves phi at the start of `work`. */
-void nnl_narx_step(const nnl_dynamic *model, const double *x, const double *u, double *y,
-                   double *next, double *work);
 const char *nnl_narx_describe(const nnl_dynamic *model, nnl_arena *arena);
 json_t *nnl_narx_save(const nnl_dynamic *model);
 nnl_status nnl_narx_load(nnl_dynamic *model, json_t *json, nnl_where at, nnl_arena *arena,

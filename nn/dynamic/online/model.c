@@ -5,55 +5,11 @@ nnl_dynamic nnl_online_dynamic(const nnl_dynamic *blank, const nnl_online_model 
     nnl_dynamic model = *blank;
     const nnl_rbf_narx *net = &self->net;
     nnl_lagged_attach(&model, &NNL_COPY(arena, nnl_online_model, self, 1)->lags,
-                      self->lags.n_terms + net->n_states + net->n_taps + net->n_weights);
+                      nnl_online_work(self));
     model.type = &nnl_dynamic_online;
     model.n_weights = net->n_outputs * net->n_weights;
     model.is_linear = false;
     return model;
-}
-
-static double seen(const nnl_online_model *self, size_t signal, double value) {
-    return (value - self->centres[signal]) / self->scales[signal];
-}
-
-/* From y(k-1), y(k-2)... to D_0, D_1..., in place. */
-static void take_differences(size_t na, double *values) {
-    for (size_t order = 1; order < na; order++) {
-        for (size_t i = na - 1; i >= order; i--) {
-            values[i] = values[i - 1] - values[i];
-        }
-    }
-}
-
-void nnl_online_step(const nnl_dynamic *model, const double *x, const double *u, double *y,
-                     double *next, double *work) {
-    const nnl_online_model *self = model->self;
-    const nnl_rbf_narx *net = &self->net;
-    const size_t m = net->n_inputs;
-    const size_t p = net->n_outputs;
-    double *differences = work + self->lags.n_terms;
-    double *taps = differences + net->n_states;
-    nnl_lags_gather(&self->lags, x, u, work);
-    for (size_t o = 0; o < p; o++) {
-        for (size_t lag = 0; lag < net->na; lag++) {
-            differences[o * net->na + lag] = seen(self, m + o, work[lag * p + o]);
-        }
-        take_differences(net->na, differences + o * net->na);
-    }
-    for (size_t j = 0; j < m; j++) {
-        for (size_t tap = 0; tap < net->nb; tap++) {
-            taps[tap * m + j] = seen(self, j, work[net->n_states + j * net->nb + tap]);
-        }
-    }
-    for (size_t o = 0; o < p; o++) {
-        y[o] = nnl_rbf_narx_evaluate(net, o, self->weights + o * net->n_weights, differences, taps,
-                                     taps + net->n_taps, nullptr);
-    }
-    for (size_t o = 0; o < p; o++) {
-        nnl_differences_advance(net->na, differences + o * net->na, y[o]);
-        y[o] = self->centres[m + o] + self->scales[m + o] * differences[o * net->na];
-    }
-    nnl_lags_shift(&self->lags, x, u, y, next);
 }
 
 const char *nnl_online_describe(const nnl_dynamic *model, nnl_arena *arena) {

@@ -3,17 +3,9 @@
 #define NNL_NN_DYNAMIC_ONLINE_MODEL_H
 
 #include "nn/dynamic/narx/lagged.h"
-#include "nn/kernel/rbf_narx.h"
+#include "nn/kernel/online.h"
 
 enum { NNL_ONLINE_MOST_NA = 8, NNL_ONLINE_MOST_NB = 40 };
-
-typedef struct {
-    nnl_lags lags; /* the same for all inputs */
-    nnl_rbf_narx net;
-    const double *weights;
-    /* The network sees (value - centre) / scale, for each input and then each output. */
-    const double *centres, *scales;
-} nnl_online_model;
 
 extern const nnl_dynamic_type nnl_dynamic_online;
 
@@ -21,8 +13,6 @@ extern const nnl_dynamic_type nnl_dynamic_online;
 nnl_dynamic nnl_online_dynamic(const nnl_dynamic *blank, const nnl_online_model *self,
                                nnl_arena *arena);
 
-void nnl_online_step(const nnl_dynamic *model, const double *x, const double *u, double *y,
-                     double *next, double *work);
 const char *nnl_online_describe(const nnl_dynamic *model, nnl_arena *arena);
 json_t *nnl_online_save(const nnl_dynamic *model);
 nnl_status nnl_online_load(nnl_dynamic *model, json_t *json, nnl_where at, nnl_arena *arena,

@@ -28,12 +28,12 @@ static const nnl_param params[] = {
 
 typedef struct {
     const nnl_dynamic *blank;
-    nnl_recurrent_model start;
+    nnl_recurrent_fit start;
 } learner;
 
 static nnl_dynamic model_at(const void *object, const double *weights, nnl_arena *arena) {
     const learner *self = object;
-    nnl_recurrent_model model = self->start;
+    nnl_recurrent_fit model = self->start;
     model.network.weights = NNL_COPY(arena, double, weights, model.network.n_weights);
     return nnl_recurrent_dynamic(self->blank, &model, arena);
 }
@@ -60,9 +60,9 @@ static const nnl_dataset *delayed(const nnl_dataset *pieces, const nnl_lags *del
 
 static nnl_objective objective_on(const void *object, const nnl_dataset *pieces, size_t threads,
                                   nnl_arena *arena) {
-    const nnl_recurrent_model *start = &((const learner *)object)->start;
-    return nnl_network_objective(&start->network, delayed(pieces, &start->delays, arena), threads,
-                                 arena);
+    const nnl_recurrent_fit *start = &((const learner *)object)->start;
+    return nnl_network_objective(&start->network, delayed(pieces, &start->kernel.delays, arena),
+                                 threads, arena);
 }
 
 static nnl_status read_network(const settings *given, const nnl_identification *task,
@@ -91,7 +91,7 @@ static nnl_status read_network(const settings *given, const nnl_identification *
                           net->n_weights, NNL_MOST_RACING_WEIGHTS);
 }
 
-static nnl_status start_trainee(const nnl_contest *contest, const nnl_recurrent_model *start,
+static nnl_status start_trainee(const nnl_contest *contest, const nnl_recurrent_fit *start,
                                 size_t index, nnl_trainee *made, nnl_error *err) {
     const nnl_identification *task = contest->task;
     learner *self = NNL_COPY(task->arena, learner, (&(learner){&task->blank, *start}), 1);
@@ -101,7 +101,7 @@ static nnl_status start_trainee(const nnl_contest *contest, const nnl_recurrent_
         .self = self,
         .size = net->n_weights,
         .weights = net->weights,
-        .lead = nnl_lags_reach(&start->delays) + task->blank.warmup,
+        .lead = nnl_lags_reach(&start->kernel.delays) + task->blank.warmup,
         .penalty = penalties[index % NNL_COUNT(penalties)],
         .model_at = model_at,
         .objective_on = objective_on,
@@ -115,8 +115,9 @@ static nnl_status start_trainee(const nnl_contest *contest, const nnl_recurrent_
                         made->lead);
     }
     nnl_rng rng = nnl_rng_branch((nnl_rng){task->seed}, index);
-    const nnl_training training = {
-        .data = delayed(&pieces, &start->delays, task->arena), .rng = &rng, .arena = task->arena};
+    const nnl_training training = {.data = delayed(&pieces, &start->kernel.delays, task->arena),
+                                   .rng = &rng,
+                                   .arena = task->arena};
     return net->type->start(net, &training, err);
 }
 
@@ -145,12 +146,12 @@ static nnl_dynamic tune_filter(const nnl_contest *contest, const nnl_dynamic *mo
     nnl_arena *arena = contest->task->arena;
     const nnl_dataset pieces =
         nnl_records_cut(rows, (nnl_cutting){TUNING_RUN_ROWS, 0, TUNING_ROWS}, arena);
-    nnl_recurrent_model best = *(const nnl_recurrent_model *)model->self;
+    nnl_recurrent_fit best = *(const nnl_recurrent_fit *)model->self;
     for (size_t tunes_drift = 0; tunes_drift < 2; tunes_drift++) {
         double least = INFINITY;
         for (size_t i = 0; i < NNL_COUNT(variances); i++) {
-            nnl_recurrent_model other = best;
-            *(tunes_drift ? &other.drift : &other.doubt) = variances[i];
+            nnl_recurrent_fit other = best;
+            *(tunes_drift ? &other.kernel.drift : &other.kernel.doubt) = variances[i];
             const nnl_dynamic tried = nnl_recurrent_dynamic(model, &other, arena);
             const double error = tunes_drift ? one_step_squares(&tried, &pieces, arena)
                                              : nnl_trial_error(&tried, &pieces, false, arena);
@@ -170,11 +171,11 @@ static nnl_status race(const nnl_contest *contest, const nnl_network *net, const
     const size_t count = nnl_by_effort(task, 2, 6, 12);
     nnl_trainee *trainees = NNL_NEW(task->arena, nnl_trainee, count);
     for (size_t i = 0; i < count; i++) {
-        const nnl_recurrent_model start = {
-            .delays = nnl_lags_from(&task->blank, orders, 0, 1,
-                                    nnl_arx_dead_times(linear, i, task->arena), task->arena),
+        const nnl_recurrent_fit start = {
+            .kernel.delays = nnl_lags_from(&task->blank, orders, 0, 1,
+                                           nnl_arx_dead_times(linear, i, task->arena), task->arena),
             .network = *net,
-            .doubt = RACING_DOUBT,
+            .kernel.doubt = RACING_DOUBT,
         };
         NNL_TRY(start_trainee(contest, &start, i, &trainees[i], err));
     }

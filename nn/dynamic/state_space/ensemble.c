@@ -1,7 +1,6 @@
 #include "nn/dynamic/state_space/ensemble.h"
 
 #include "core/text.h"
-#include <gsl/gsl_sort_double.h>
 #include <stdint.h>
 #include <string.h>
 
@@ -33,48 +32,6 @@ nnl_dynamic nnl_ensemble_model(nnl_dynamic blank, const nnl_member *members, siz
     model.n_states = self->n_core + self->longest_delay * model.n_inputs;
     model.type = model.is_linear ? &nnl_dynamic_state_space : &nnl_dynamic_neural;
     return model;
-}
-
-/* Sorts the values. */
-static double middle_mean(double *values, size_t stride, size_t count) {
-    const size_t dropped = (count + 1) / 4;
-    double sum = 0;
-    gsl_sort(values, stride, count);
-    for (size_t i = dropped; i < count - dropped; i++) {
-        sum += values[i * stride];
-    }
-    return sum / (double)(count - 2 * dropped);
-}
-
-void nnl_ensemble_step(const nnl_dynamic *model, const double *x, const double *u, double *y,
-                       double *next, double *work) {
-    const nnl_ensemble *self = model->self;
-    const size_t n_inputs = model->n_inputs;
-    const double *past = x + self->n_core;
-    double *delayed = work;
-    double *outputs = delayed + n_inputs;
-    double *rest = outputs + self->count * model->n_outputs;
-    for (const nnl_member *member = self->members; member < self->members + self->count; member++) {
-        for (size_t i = 0; i < n_inputs; i++) {
-            delayed[i] =
-                member->delays[i] > 0 ? past[(member->delays[i] - 1) * n_inputs + i] : u[i];
-        }
-        nnl_state_space_output(&member->net, x, delayed,
-                               outputs + (size_t)(member - self->members) * model->n_outputs,
-                               nullptr, rest);
-        nnl_state_space_advance(&member->net, x, delayed, next, nullptr, rest);
-        for (size_t i = 0; i < nnl_member_order(member); i++, x++, next++) {
-            *next = nnl_clamp(*next, -member->bounds[i], member->bounds[i]);
-        }
-    }
-    for (size_t o = 0; o < model->n_outputs; o++) {
-        y[o] =
-            self->count > 1 ? middle_mean(outputs + o, model->n_outputs, self->count) : outputs[o];
-    }
-    if (self->longest_delay > 0) {
-        memcpy(next, u, n_inputs * sizeof *next);
-        memcpy(next + n_inputs, past, (self->longest_delay - 1) * n_inputs * sizeof *next);
-    }
 }
 
 /* The first outputs answer to inputs from before the window, so up to half of it is passed over. */

@@ -1,7 +1,4 @@
-/* The model that `neural` and `state_space` make: one member, or the mean of the middle half of
- * several members' outputs, which a stray one cannot move.
- *
- * Its state is each member's in turn, and then the past inputs, the newest first. */
+/* The model that `neural` and `state_space` make. */
 #ifndef NNL_NN_DYNAMIC_STATE_SPACE_ENSEMBLE_H
 #define NNL_NN_DYNAMIC_STATE_SPACE_ENSEMBLE_H
 
@@ -10,21 +7,12 @@
 
 enum { NNL_MOST_MEMBERS = 64, NNL_MOST_ORDER = 40, NNL_MOST_UNITS = 200, NNL_MOST_DELAY = 500 };
 
-typedef struct {
-    const nnl_member *members; /* the best first */
-    size_t count;
-    size_t n_core; /* the members' states */
-    size_t longest_delay;
-} nnl_ensemble;
-
 extern const nnl_dynamic_type nnl_dynamic_neural, nnl_dynamic_state_space;
 
 /* Completes a blank model. It keeps the members, and does not copy them. */
 nnl_dynamic nnl_ensemble_model(nnl_dynamic blank, const nnl_member *members, size_t count,
                                nnl_arena *arena);
 
-void nnl_ensemble_step(const nnl_dynamic *model, const double *x, const double *u, double *y,
-                       double *next, double *work);
 void nnl_ensemble_estimate(const nnl_dynamic *model, const nnl_dataset *records, size_t first,
                            size_t count, double *x, double *work);
 void nnl_ensemble_predict_ahead(const nnl_dynamic *model, const nnl_dataset *records,

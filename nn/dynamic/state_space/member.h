@@ -3,33 +3,9 @@
 #define NNL_NN_DYNAMIC_STATE_SPACE_MEMBER_H
 
 #include "nn/data/dataset.h"
-#include "nn/kernel/kalman.h"
+#include "nn/kernel/ensemble.h"
 
 #define NNL_NO_BOUND 1e300
-
-typedef struct {
-    nnl_state_space net;
-    const size_t *delays; /* it reads each input so many samples late */
-    double *starts;       /* states to begin an estimate from, a row each; the mean is the first */
-    size_t n_starts;
-    double *spread; /* each state's variance */
-    double *bounds; /* on each state's magnitude, in a free run */
-    /* Noise variances, as nnl_kalman takes them: the best for a state to run freely from, and the
-     * best for predicting one step ahead. */
-    double *settling, *tracking;
-} nnl_member;
-
-static inline size_t nnl_member_order(const nnl_member *self) {
-    return self->net.advance.n_out;
-}
-
-static inline size_t nnl_member_inputs(const nnl_member *self) {
-    return self->net.advance.n_in - self->net.advance.n_out;
-}
-
-static inline size_t nnl_member_units(const nnl_member *self) {
-    return self->net.advance.n_units + self->net.output.n_units;
-}
 
 size_t nnl_member_longest_delay(const nnl_member *self);
 

@@ -65,6 +65,6 @@ const nnl_network_type nnl_network_competitive = {
     .create = create,
     .start = start,
     .learn = learn,
-    .evaluate = nnl_prototypes_evaluate,
+    .evaluate = nnl_prototypes_forward,
     .centres = nnl_prototypes_centres,
 };

@@ -32,7 +32,8 @@ static nnl_status create(nnl_network *net, nnl_arena *arena, nnl_error *err) {
                         "%zu classes need a prototype each, and hidden is %zu; make it larger",
                         net->n_outputs, given->hidden);
     }
-    nnl_prototypes_lay_out(net, (nnl_prototypes){.count = given->hidden}, arena);
+    nnl_prototypes_lay_out(
+        net, (nnl_prototypes){.count = given->hidden, .n_classes = net->n_outputs}, arena);
     net->n_weights += given->hidden;
     net->target_range = NNL_UNSCALED;
     return NNL_OK;
@@ -62,15 +63,6 @@ static nnl_status start(nnl_network *net, const nnl_training *task, nnl_error *e
     return NNL_OK;
 }
 
-/* NOLINTBEGIN(readability-non-const-parameter): a type's `evaluate` */
-static void evaluate(const nnl_network *net, const double *weights, const double *x, double *y,
-                     double *work) {
-    const double label = weights[net->n_trained + nnl_prototypes_winner(net, weights, x).unit];
-    (void)work;
-    for (size_t i = 0; i < net->n_outputs; i++) {
-        y[i] = (double)i == label;
-    }
-}
 /* NOLINTEND(readability-non-const-parameter) */
 
 static void learn_row(nnl_network *net, const nnl_lesson *lesson, void *context) {
@@ -95,6 +87,6 @@ const nnl_network_type nnl_network_lvq = {
     .create = create,
     .start = start,
     .learn = learn,
-    .evaluate = evaluate,
+    .evaluate = nnl_prototypes_forward,
     .centres = nnl_prototypes_centres,
 };

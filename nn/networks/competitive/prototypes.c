@@ -7,24 +7,11 @@ enum { STEPS_PER_UNIT = 500, FEWEST_EPOCHS = 20, SEEDING_ROWS = 5000, CANDIDATES
 static constexpr double LAST_FADING = 0.01;
 
 void nnl_prototypes_lay_out(nnl_network *net, nnl_prototypes shape, nnl_arena *arena) {
+    shape.size = net->n_inputs;
     net->shape = NNL_COPY(arena, nnl_prototypes, &shape, 1);
     net->n_weights = net->n_trained = shape.count * net->n_inputs;
 }
 
-/* NOLINTBEGIN(readability-non-const-parameter): a type's `evaluate` */
-void nnl_prototypes_evaluate(const nnl_network *net, const double *weights, const double *x,
-                             double *y, double *work) {
-    const size_t columns = ((const nnl_prototypes *)net->shape)->grid_columns;
-    const nnl_winner winner = nnl_prototypes_winner(net, weights, x);
-    (void)work;
-    y[0] = (double)(winner.unit + 1);
-    if (columns > 0) {
-        const size_t row = winner.unit / columns;
-        y[1] = (double)(row + 1);
-        y[2] = (double)(winner.unit % columns + 1);
-    }
-    y[net->n_outputs - 1] = sqrt(winner.squared_distance);
-}
 /* NOLINTEND(readability-non-const-parameter) */
 
 nnl_centres nnl_prototypes_centres(const nnl_network *net, nnl_arena *arena) {

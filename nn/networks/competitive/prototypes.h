@@ -8,12 +8,6 @@
 
 enum { NNL_MOST_PROTOTYPES = 2500 };
 
-/* Their shape. */
-typedef struct {
-    size_t count;
-    size_t grid_columns; /* of a map; otherwise 0 */
-} nnl_prototypes;
-
 void nnl_prototypes_lay_out(nnl_network *net, nnl_prototypes shape, nnl_arena *arena);
 
 static inline size_t nnl_prototypes_count(const nnl_network *net) {
@@ -33,10 +27,6 @@ static inline void nnl_prototypes_pull(nnl_network *net, size_t unit, double sha
         own[i] += share * (x[i] - own[i]);
     }
 }
-
-/* Outputs the winner, on a map its row and column, each counted from 1, and then its distance. */
-void nnl_prototypes_evaluate(const nnl_network *net, const double *weights, const double *x,
-                             double *y, double *work);
 
 nnl_centres nnl_prototypes_centres(const nnl_network *net, nnl_arena *arena);
 

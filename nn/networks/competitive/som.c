@@ -55,7 +55,8 @@ static nnl_status create(nnl_network *net, nnl_arena *arena, nnl_error *err) {
                         "this grid has %zu units, but hidden is %zu; give only one of them", units,
                         given->hidden);
     }
-    nnl_prototypes_lay_out(net, (nnl_prototypes){units, (size_t)sides[1]}, arena);
+    nnl_prototypes_lay_out(net, (nnl_prototypes){.count = units, .grid_columns = (size_t)sides[1]},
+                           arena);
     net->output_names = names;
     net->n_outputs = NNL_COUNT(names);
     net->keeps_last_weights = true; /* the distance says nothing of order */
@@ -132,6 +133,6 @@ const nnl_network_type nnl_network_som = {
     .create = create,
     .start = start,
     .learn = learn,
-    .evaluate = nnl_prototypes_evaluate,
+    .evaluate = nnl_prototypes_forward,
     .centres = nnl_prototypes_centres,
 };

@@ -149,11 +149,6 @@ static nnl_status learn(nnl_network *net, const nnl_training *task, nnl_error *e
     return NNL_OK;
 }
 
-static void evaluate(const nnl_network *net, const double *weights, const double *x, double *y,
-                     double *work) {
-    nnl_radial_forward(net->shape, weights, x, work, y);
-}
-
 static void evaluate_block(const nnl_network *net, const double *weights, nnl_rows rows, double *y,
                            double *work) {
     nnl_rbf_terms(net, weights, rows, work);
@@ -171,7 +166,7 @@ const nnl_network_type nnl_network_rbf = {
     .create = create,
     .start = nnl_rbf_design,
     .learn = learn,
-    .evaluate = evaluate,
+    .evaluate = nnl_radial_forward,
     .differentiate = nnl_rbf_differentiate,
     .evaluate_block = evaluate_block,
     .centres = centres,

@@ -128,18 +128,13 @@ static nnl_status create_fully_recurrent(nnl_network *net, nnl_arena *arena, nnl
     return lay_out(net, (pattern){.remembers = true, .is_direct = true}, arena, err);
 }
 
-static void evaluate(const nnl_network *net, const double *weights, const double *x, double *y,
-                     double *work) {
-    memcpy(y, nnl_recurrent_step(net->shape, weights, x, work), net->n_outputs * sizeof *y);
-}
-
 #define RECURRENT_TYPE(name, summary)                              \
     const nnl_network_type nnl_network_##name = {                  \
         .info = {#name, summary, name##_params, sizeof(settings)}, \
         .is_recurrent = true,                                      \
         .create = create_##name,                                   \
         .start = nnl_recurrent_start,                              \
-        .evaluate = evaluate,                                      \
+        .evaluate = nnl_recurrent_evaluate,                        \
         .differentiate = nnl_rtrl_differentiate,                   \
         .gradient = nnl_bptt_gradient,                             \
     }

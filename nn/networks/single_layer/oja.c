@@ -32,6 +32,7 @@ static nnl_status create(nnl_network *net, nnl_arena *arena, nnl_error *err) {
     for (size_t j = 0; j <= units; j++) {
         names[j] = j < units ? nnl_format(arena, "component%zu", j + 1) : "distance";
     }
+    net->shape = NNL_COPY(arena, nnl_projection, (&(nnl_projection){units, net->n_inputs}), 1);
     net->output_names = names;
     net->n_outputs = units + 1;
     net->n_trained = units * net->n_inputs;
@@ -49,12 +50,6 @@ static nnl_status start(nnl_network *net, const nnl_training *task, nnl_error *e
     return nnl_single_layer_start(net, task, err);
 }
 
-/* NOLINTBEGIN(readability-non-const-parameter): a type's `evaluate` */
-static void evaluate(const nnl_network *net, const double *weights, const double *x, double *y,
-                     double *work) {
-    (void)work;
-    nnl_project(units_of(net), net->n_inputs, weights, x, y);
-}
 /* NOLINTEND(readability-non-const-parameter) */
 
 static void learn_row(nnl_network *net, const nnl_dataset *data, size_t row, double rate,
@@ -63,7 +58,7 @@ static void learn_row(nnl_network *net, const nnl_dataset *data, size_t row, dou
     double *y = work + n;
     (void)data;
     (void)row;
-    nnl_project(units_of(net), n, net->weights, work, y);
+    nnl_projection_forward(net->shape, net->weights, work, nullptr, y);
     for (size_t i = 0; i < n; i++) {
         double rest = work[i] - net->weights[net->n_trained + i];
         for (size_t j = 0; j < units_of(net); j++) {
@@ -89,5 +84,5 @@ const nnl_network_type nnl_network_oja = {
     .create = create,
     .start = start,
     .learn = learn,
-    .evaluate = evaluate,
+    .evaluate = nnl_projection_forward,
 };

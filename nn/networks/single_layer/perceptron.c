@@ -20,6 +20,8 @@ static const nnl_param params[] = {
 static nnl_status create(nnl_network *net, nnl_arena *arena, nnl_error *err) {
     (void)err;
     nnl_single_layer_lay_out(net, arena);
+    const nnl_perceptron shape = {*(const nnl_mlp *)net->shape, net->classifies};
+    net->shape = NNL_COPY(arena, nnl_perceptron, &shape, 1);
     net->n_trained = net->n_weights;
     net->n_weights += net->classifies ? 0 : 2 * net->n_outputs;
     net->target_range = NNL_UNSCALED;
@@ -46,18 +48,12 @@ static nnl_status start(nnl_network *net, const nnl_training *task, nnl_error *e
     return nnl_single_layer_start(net, task, err);
 }
 
-static void evaluate(const nnl_network *net, const double *weights, const double *x, double *y,
-                     double *work) {
-    nnl_multilayer_evaluate(net, weights, x, y, work);
-    nnl_decide(net->n_outputs, net->classifies ? nullptr : weights + net->n_trained, y);
-}
-
 static void learn_row(nnl_network *net, const nnl_dataset *data, size_t row, double *work) {
     const double rate = ((const settings *)net->settings)->rate;
     double *x = work + net->work_size;
     double *y = x + net->n_inputs;
     nnl_dataset_input_row(data, row, x);
-    evaluate(net, net->weights, x, y, work);
+    nnl_perceptron_forward(net->shape, net->weights, x, work, y);
     for (size_t j = 0; j < net->n_outputs; j++) {
         const double target = data->targets[j][row];
         if (y[j] != target) {
@@ -119,5 +115,5 @@ const nnl_network_type nnl_network_perceptron = {
     .create = create,
     .start = start,
     .learn = learn,
-    .evaluate = evaluate,
+    .evaluate = nnl_perceptron_forward,
 };

@@ -22,7 +22,7 @@ struct nnl_box_pool {
 typedef struct call call;
 struct call {
     void (*job)(const call *self);
-    const nnl_dynamic *model;
+    const nnl_box_model *model;
     const nnl_dataset *records;
     nnl_stretch stretch;
     const double *x, *u;
@@ -66,7 +66,7 @@ static nnl_status serve(void *context, nnl_arena *arena, nnl_error *err) {
     const call *self = context;
     (void)err;
     if (!self->runner->shooter) {
-        equip(self->runner, self->model->self, arena);
+        equip(self->runner, self->model, arena);
     }
     self->job(self);
     return NNL_OK;
@@ -74,7 +74,7 @@ static nnl_status serve(void *context, nnl_arena *arena, nnl_error *err) {
 
 /* Without memory, the results stay as the caller left them: NaN. */
 static void make_call(call self) {
-    struct nnl_box_pool *pool = ((const nnl_box_model *)self.model->self)->pool;
+    struct nnl_box_pool *pool = self.model->pool;
 #pragma omp critical(nnl_box_pool)
     {
         self.runner = pool->idle;
@@ -99,7 +99,7 @@ static void standardise(const nnl_box_model *model, const nnl_replay *replay, do
 }
 
 static void step(const call *self) {
-    const nnl_box_model *model = self->model->self;
+    const nnl_box_model *model = self->model;
     const nnl_box *box = &model->box;
     const size_t n = box->plant.layout.n_states;
     const runner *own = self->runner;
@@ -122,7 +122,7 @@ static void step(const call *self) {
 
 /* Leaves the shooter's single run at the row after the first `count` of the call's stretch. */
 static void catch_up(const call *self, size_t count) {
-    const nnl_box_model *model = self->model->self;
+    const nnl_box_model *model = self->model;
     nnl_segment *segment = &self->runner->segment;
     nnl_shooter *shooter = self->runner->shooter;
     const size_t usable = count - (model->n_past < count / 2 ? model->n_past : count / 2);
@@ -135,7 +135,7 @@ static void catch_up(const call *self, size_t count) {
 }
 
 static void estimate(const call *self) {
-    const nnl_box_model *model = self->model->self;
+    const nnl_box_model *model = self->model;
     const nnl_stretch rows = self->stretch;
     double *past = self->next + model->box.plant.layout.n_states;
     catch_up(self, rows.count);
@@ -151,7 +151,7 @@ static void estimate(const call *self) {
 /* A free run, corrected by its last error. The state is estimated anew each time that the rows have
  * doubled, and for an unstable plant, before the run can stray. */
 static void predict_ahead(const call *self) {
-    const nnl_box_habits *habits = &((const nnl_box_model *)self->model->self)->habits;
+    const nnl_box_habits *habits = &self->model->habits;
     const nnl_shooter *shooter = self->runner->shooter;
     const size_t longest = habits->is_unstable ? habits->horizon / 4 : SIZE_MAX;
     for (size_t k = 0, renewal = 0; k < self->stretch.count; k++) {
@@ -161,7 +161,7 @@ static void predict_ahead(const call *self) {
             renewal += 1 + (k < longest ? k : longest);
         }
         nnl_replay_row(shooter->single, row);
-        for (size_t o = 0; o < self->model->n_outputs; o++) {
+        for (size_t o = 0; o < self->model->box.outputs.count; o++) {
             const double output = shooter->single->outputs[o];
             self->predictions[o][row] = output - habits->memories[o] * shooter->last_errors[o];
             shooter->last_errors[o] = output - self->records->targets[o][row];
@@ -170,11 +170,13 @@ static void predict_ahead(const call *self) {
 }
 
 /* NOLINTBEGIN(readability-non-const-parameter): the type's table fixes the signatures */
-void nnl_box_step(const nnl_dynamic *model, const double *x, const double *u, double *y,
-                  double *next, double *work) {
+void nnl_box_step(const void *object, const double *x, const double *u, double *y, double *next,
+                  double *work) {
+    const nnl_box_model *model = object;
+    const nnl_box *box = &model->box;
     (void)work;
-    nnl_lanes_fill(model->n_outputs, NAN, y);
-    nnl_lanes_fill(model->n_states, NAN, next);
+    nnl_lanes_fill(box->outputs.count, NAN, y);
+    nnl_lanes_fill(box->plant.layout.n_states + box->inputs.count * model->n_past, NAN, next);
     make_call((call){step, model, .x = x, .u = u, .y = y, .next = next});
 }
 
@@ -182,7 +184,7 @@ void nnl_box_estimate(const nnl_dynamic *model, const nnl_dataset *records, size
                       size_t count, double *x, double *work) {
     (void)work;
     nnl_lanes_fill(model->n_states, NAN, x);
-    make_call((call){estimate, model, records, {first, count, 0}, .next = x});
+    make_call((call){estimate, model->self, records, {first, count, 0}, .next = x});
 }
 
 void nnl_box_predict_ahead(const nnl_dynamic *model, const nnl_dataset *records,
@@ -191,7 +193,7 @@ void nnl_box_predict_ahead(const nnl_dynamic *model, const nnl_dataset *records,
     for (size_t o = 0; o < model->n_outputs; o++) {
         nnl_lanes_fill(stretch.count, NAN, y[o] + stretch.first);
     }
-    make_call((call){predict_ahead, model, records, stretch, .predictions = y});
+    make_call((call){predict_ahead, model->self, records, stretch, .predictions = y});
 }
 /* NOLINTEND(readability-non-const-parameter) */
 

@@ -29,8 +29,7 @@ extern const nnl_dynamic_type nnl_dynamic_grey_box;
 nnl_status nnl_box_model_make(nnl_box_settings settings, nnl_box_habits habits, nnl_dynamic *model,
                               nnl_arena *arena, nnl_error *err);
 
-void nnl_box_step(const nnl_dynamic *model, const double *x, const double *u, double *y,
-                  double *next, double *work);
+nnl_recursion_step nnl_box_step;
 void nnl_box_estimate(const nnl_dynamic *model, const nnl_dataset *records, size_t first,
                       size_t count, double *x, double *work);
 void nnl_box_predict_ahead(const nnl_dynamic *model, const nnl_dataset *records,

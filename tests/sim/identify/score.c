@@ -8,13 +8,12 @@ typedef struct {
     double pole, offset, gain;
 } lag;
 
-static double following(const nnl_dynamic *model, double y, double u) {
-    const lag *self = model->self;
+static double following(const lag *self, double y, double u) {
     return self->pole * y + self->offset + self->gain * u;
 }
 
-static void step(const nnl_dynamic *model, const double *x, const double *u, double *y,
-                 double *next, double *work) {
+static void step(const void *model, const double *x, const double *u, double *y, double *next,
+                 double *work) {
     work[0] = y[0] = x[0];
     next[0] = following(model, x[0], u[0]);
 }
@@ -23,7 +22,7 @@ static void estimate(const nnl_dynamic *model, const nnl_dataset *records, size_
                      size_t count, double *x, double *work) {
     const size_t last = first + count - 1;
     work[0] = x[0] =
-        count > 0 ? following(model, records->targets[0][last], records->inputs[0][last]) : 0;
+        count > 0 ? following(model->self, records->targets[0][last], records->inputs[0][last]) : 0;
 }
 
 static void predict_ahead(const nnl_dynamic *model, const nnl_dataset *records, nnl_stretch stretch,
