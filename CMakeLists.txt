@@ -21,10 +21,11 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 include(cmake/dependencies.cmake)
 include(cmake/flags.cmake)
+include(cmake/resources.cmake)
 
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS
      core/*.c nn/*.c plants/*.c controllers/*.c sim/*.c)
-add_library(libnnloop STATIC ${library_sources})
+add_library(libnnloop STATIC ${library_sources} ${PROJECT_BINARY_DIR}/resources.c)
 set_target_properties(libnnloop PROPERTIES OUTPUT_NAME nnloop)
 target_include_directories(libnnloop PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(libnnloop PUBLIC nnloop_flags nnloop_dependencies)

@@ -6,8 +6,8 @@
 
 static const command *const commands[] = {&run_command,      &sweep_command,   &tune_command,
                                           &identify_command, &train_command,   &predict_command,
-                                          &inspect_command,  &check_command,   &new_command,
-                                          &list_command,     &describe_command};
+                                          &export_command,   &inspect_command, &check_command,
+                                          &new_command,      &list_command,    &describe_command};
 
 typedef struct {
     int count;

@@ -95,6 +95,7 @@ static nnl_status read_bounds(const nnl_design *task, const nnl_node *node,
                             "min (%g) is above max (%g); swap them", lows[i], highs[i]);
         }
     }
+    part->n_outputs = inputs.count;
     part->lows = lows;
     part->highs = highs;
     return NNL_OK;

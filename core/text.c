@@ -107,3 +107,28 @@ size_t nnl_text_width(const char *text) {
     }
     return width;
 }
+
+void nnl_append(nnl_builder *self, const char *format, ...) {
+    va_list args;
+    va_start(args, format);
+    const size_t size = self->length + (size_t)stbsp_vsnprintf(nullptr, 0, format, args) + 1;
+    va_end(args);
+    if (size > self->capacity) {
+        self->capacity = 2 * size;
+        self->text =
+            memcpy(NNL_NEW(self->arena, char, self->capacity), nnl_built(self), self->length);
+    }
+    va_start(args, format);
+    self->length += nnl_vprint(self->text + self->length, size - self->length, format, args);
+    va_end(args);
+}
+
+/* XML has no way to write most control characters. */
+const char *nnl_markup_text(const char *text, nnl_arena *arena) {
+    nnl_builder safe = {.arena = arena};
+    for (; *text; text++) {
+        const bool is_control = (unsigned char)*text < ' ' && !strchr("\t\n", *text);
+        nnl_append(&safe, strchr("<>&\"'", *text) ? "&#%d;" : "%c", is_control ? ' ' : *text);
+    }
+    return nnl_built(&safe);
+}

@@ -5,6 +5,7 @@
 #include "core/arena.h"
 #include <stdarg.h>
 #include <stdio.h>
+#include <string.h>
 
 /* As snprintf, but the result is the length written. */
 size_t nnl_print(char *buffer, size_t size, const char *format, ...) NNL_PRINTF(3, 4);
@@ -44,5 +45,25 @@ bool nnl_same_word(const char *a, const char *b);
 
 /* The number of UTF-8 characters. */
 size_t nnl_text_width(const char *text);
+
+static inline bool nnl_starts_with(const char *text, const char *start) {
+    return strncmp(text, start, strlen(start)) == 0;
+}
+
+/* Text that grows at its end, in linear time. Start with only the arena set. */
+typedef struct {
+    nnl_arena *arena;
+    char *text; /* nullptr while it is empty */
+    size_t length, capacity;
+} nnl_builder;
+
+void nnl_append(nnl_builder *self, const char *format, ...) NNL_PRINTF(2, 3);
+
+static inline const char *nnl_built(const nnl_builder *self) {
+    return self->text ? self->text : "";
+}
+
+/* As the text of an element or an attribute, in HTML or XML. */
+const char *nnl_markup_text(const char *text, nnl_arena *arena);
 
 #endif

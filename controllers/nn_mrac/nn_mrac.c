@@ -110,15 +110,15 @@ static void list_angles(const nnl_mrac_form *form, const nnl_mrac_plant *plant, 
         centre[0] = plant->centre.signals[signal];
         if (output == NNL_NONE) {
             *NNL_PUSH(arena, nnl_mrac_angle, angles, law->n_angles) =
-                (nnl_mrac_angle){place, centre, centre};
+                (nnl_mrac_angle){place, form->at.network, centre, centre};
             continue;
         }
         const double *itself = nnl_mrac_pick(form, place, 1, nullptr, arena).values;
         const double *model = nnl_row(form->model, output);
         *NNL_PUSH(arena, nnl_mrac_angle, angles, law->n_angles) =
-            (nnl_mrac_angle){place, centre, model};
+            (nnl_mrac_angle){place, form->at.network, centre, model};
         *NNL_PUSH(arena, nnl_mrac_angle, angles, law->n_angles) =
-            (nnl_mrac_angle){form->at.setpoints + output, itself, model};
+            (nnl_mrac_angle){form->at.setpoints + output, form->at.network, itself, model};
     }
     law->angles = angles;
 }

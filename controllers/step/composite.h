@@ -16,6 +16,7 @@ typedef struct {
     size_t n_setpoints; /* 0 if it follows the holder's */
     size_t fed;         /* the later part that it drives, or 0 */
     size_t slot;        /* of its first measured signal, if it has set points of its own */
+    size_t n_outputs;
     const nnl_real *lows, *highs,
         *starts; /* for each output; no starts if the plant's inputs serve */
 } nnl_composite_part;

@@ -37,7 +37,7 @@ static inline void take_sample(const nnl_mrac *self, nnl_real *v, const nnl_samp
     }
     for (size_t i = 0; i < self->n_angles; i++) {
         const nnl_mrac_angle *angle = &self->angles[i];
-        const nnl_real near = nnl_dot(at->network, is_first ? angle->start : angle->anchor, v);
+        const nnl_real near = nnl_dot(angle->size, is_first ? angle->start : angle->anchor, v);
         v[angle->place] = near + nnl_wrap(v[angle->place] - near);
     }
 }

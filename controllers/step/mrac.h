@@ -23,7 +23,7 @@ typedef struct {
 
 /* An angle in v is taken the short way round from `anchor` . v, or at first from `start` . v. */
 typedef struct {
-    size_t place;
+    size_t place, size; /* the second of both rows */
     const nnl_real *start, *anchor;
 } nnl_mrac_angle;
 

@@ -74,6 +74,20 @@ nnl_status nnl_scenario_design(nnl_scenario *scenario, nnl_arena *arena, nnl_err
     return NNL_OK;
 }
 
+nnl_status nnl_scenario_find(const nnl_scenario *scenario, const char *name, nnl_where at,
+                             size_t *index, nnl_arena *arena, nnl_error *err) {
+    const nnl_names names = NNL_NAMES(scenario->contenders, scenario->n_contenders);
+    *index = name ? nnl_find_name(names, name) : 0;
+    if (!name && names.count > 1) {
+        const char *all = nullptr;
+        for (size_t i = 0; i < names.count; i++) {
+            all = nnl_join(arena, all, ", ", nnl_name_at(names, i));
+        }
+        return NNL_FAIL(err, at, "the scenario has several controllers; name one of %s", all);
+    }
+    return *index != NNL_NONE ? NNL_OK : NNL_FAIL_UNKNOWN(err, at, "controller", name, names);
+}
+
 const nnl_node *nnl_scenario_settings_of(const nnl_scenario *scenario, const char *name) {
     const nnl_node *map = scenario->keys.controllers;
     const size_t index = nnl_find_name(NNL_NAMES(map->entries, map->count), name);

@@ -70,6 +70,10 @@ nnl_rig nnl_scenario_rig(const nnl_scenario *scenario);
 
 nnl_status nnl_scenario_design(nnl_scenario *scenario, nnl_arena *arena, nnl_error *err);
 
+/* The index of the controller with this name. Without a name there must be only one. */
+nnl_status nnl_scenario_find(const nnl_scenario *scenario, const char *name, nnl_where at,
+                             size_t *index, nnl_arena *arena, nnl_error *err);
+
 /* Of the controller with this name, or nullptr. */
 const nnl_node *nnl_scenario_settings_of(const nnl_scenario *scenario, const char *name);
 
