@@ -1,6 +1,7 @@
 #include "sim/export/export.h"
 #include "cli/study.h"
 #include "cli/terminal.h"
+#include "core/config/load.h"
 #include "core/file.h"
 #include "core/text.h"
 
@@ -55,13 +56,15 @@ static nnl_status export_controller(const invocation *call, nnl_export_options *
                                     nnl_findings *findings, nnl_error *err) {
     const flags *given = call->options;
     nnl_export_choice choice = {.is_trained = given->learned, .is_frozen = given->frozen};
-    loaded_study loaded;
-    NNL_TRY(load_study(call, false, &loaded, err));
-    const nnl_scenario *scenario = loaded.study.scenario;
-    NNL_TRY(nnl_scenario_find(scenario, given->controller, NNL_IN_FILE("--controller"),
-                              &choice.contender, call->arena, err));
+    nnl_scenario *scenario = NNL_NEW(call->arena, nnl_scenario, 1);
+    const nnl_node *root = nullptr;
+    NNL_TRY(nnl_config_load(call->operand, &root, call->arena, err));
+    NNL_TRY(apply_scenario_options(call, &root, err));
+    NNL_TRY(nnl_scenario_read(root, scenario, call->arena, err));
+    NNL_TRY(nnl_scenario_design_one(scenario, given->controller, NNL_IN_FILE("--controller"),
+                                    &choice.contender, call->arena, err));
     wanted->name = given->name ? given->name : scenario->contenders[choice.contender].name;
-    wanted->folder = folder_for(call, loaded.options.name, wanted->name);
+    wanted->folder = folder_for(call, nnl_path_stem(call->operand, call->arena), wanted->name);
     return nnl_export_controller(scenario, choice, wanted, findings, err);
 }
 

@@ -30,6 +30,15 @@ nnl_status apply_overrides(const invocation *call, const nnl_node **root, nnl_er
     return NNL_OK;
 }
 
+nnl_status apply_scenario_options(const invocation *call, const nnl_node **root, nnl_error *err) {
+    const char *seed = ((const study_flags *)call->options)->seed;
+    NNL_TRY(apply_overrides(call, root, err));
+    return seed ? nnl_node_set(root, "seed",
+                               nnl_node_scalar(seed, NNL_IN_FILE("--seed"), call->arena),
+                               call->arena, err)
+                : NNL_OK;
+}
+
 static bool is_study(const char *path) {
     const char *dot = strrchr(path, '.');
     return dot && (nnl_same_word(dot, ".yaml") || nnl_same_word(dot, ".yml"));
@@ -107,13 +116,8 @@ nnl_status load_study(const invocation *call, bool needs_sweep, loaded_study *lo
 
 nnl_status load_study_from(const invocation *call, const nnl_node *root, bool needs_sweep,
                            loaded_study *loaded, nnl_error *err) {
-    const study_flags *flags = call->options;
     nnl_arena *arena = call->arena;
-    NNL_TRY(apply_overrides(call, &root, err));
-    if (flags->seed) {
-        NNL_TRY(nnl_node_set(
-            &root, "seed", nnl_node_scalar(flags->seed, NNL_IN_FILE("--seed"), arena), arena, err));
-    }
+    NNL_TRY(apply_scenario_options(call, &root, err));
     nnl_scenario *scenario = nullptr;
     NNL_TRY(nnl_study_prepare(root, &scenario, arena, err));
     NNL_TRY(nnl_run_check(scenario, arena, err));

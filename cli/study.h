@@ -35,6 +35,9 @@ typedef struct {
 /* Those of --set. */
 nnl_status apply_overrides(const invocation *call, const nnl_node **root, nnl_error *err);
 
+/* Those, and --seed. */
+nnl_status apply_scenario_options(const invocation *call, const nnl_node **root, nnl_error *err);
+
 /* Data files are a study with only `data`. Options replace its keys, and then --set applies. */
 nnl_status load_data_study(const invocation *call, const nnl_node **root, nnl_error *err);
 

@@ -98,12 +98,11 @@ static void update(const void *constants, void *memory, const nnl_sample *in,
     nnl_real *commands = values + nnl_mlp_values(&self->net);
     nnl_real *kept = commands + m;
     bool is_cut = false;
-    (void)in;
     for (size_t i = 0; i < m; i++) {
         const nnl_channel channel = channel_of(self, n + i);
         kept[i] = nnl_channel_unscale(&channel, nnl_clamp(nnl_channel_scale(&channel, commands[i]),
                                                           channel.low, channel.high));
-        is_cut |= commands[i] != applied[i];
+        is_cut |= commands[i] != nnl_heeded(in, i, commands[i], applied);
     }
     nnl_clone_remember(&self->view, record, kept);
     if (!is_cut || n_past == 0) {

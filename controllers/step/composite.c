@@ -45,6 +45,7 @@ static void set_outputs(const nnl_composite *self, const places *at, size_t inde
 static nnl_sample sample_for(const nnl_composite_part *part, const places *at,
                              const nnl_sample *in) {
     nnl_sample own = *in;
+    own.slacks = NULL; /* tell() has allowed for them */
     if (part->n_setpoints > 0) {
         own.setpoint = own.references = at->results + part->cue + 1;
     }
@@ -59,9 +60,10 @@ static const nnl_real *tell(const nnl_composite *self, const places *at, size_t 
     const nnl_composite_part *fed = &self->parts[part->fed];
     const nnl_real *slopes = at->results + part->cue + 1 + part->n_setpoints;
     for (size_t i = 0; i < self->typed.n_inputs; i++) {
-        const nnl_real gap = part->fed == 0 ? applied[i] - at->results[i]
-                             : is_held_up   ? in->measured[fed->slot] - at->results[fed->cue + 1]
-                                            : 0;
+        const nnl_real gap = part->fed == 0
+                                 ? nnl_heeded(in, i, at->results[i], applied) - at->results[i]
+                             : is_held_up ? in->measured[fed->slot] - at->results[fed->cue + 1]
+                                          : 0;
         const nnl_real change = gap / slopes[i];
         at->told[i] = at->outputs[index * self->width + i] + (isfinite(change) ? change : 0);
     }

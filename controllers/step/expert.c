@@ -232,7 +232,7 @@ static void update(const void *constants, void *memory, const nnl_sample *in,
     const nnl_sample own = sample_for_network(&at, in, &flags);
     state->is_saturated = false;
     for (size_t i = 0; i < self->n_inputs; i++) {
-        state->is_saturated |= applied[i] != at.wanted[i];
+        state->is_saturated |= nnl_heeded(in, i, at.wanted[i], applied) != at.wanted[i];
         at.told[i] = at.own[i] + (applied[i] - at.wanted[i]) / (is_safe ? 1 : state->gain);
     }
     nnl_part_update(is_safe ? &self->safe : &self->network, memory, is_safe ? in : &own, at.told);

@@ -138,7 +138,8 @@ static void update(const void *constants, void *memory, const nnl_sample *in,
     bool pauses = false;
     for (size_t i = 0; i < self->pid.n_loops; i++) {
         pauses |= at.loops[i].smooth < self->pause ||
-                  applied[self->pid.loops[i].input] != at.loops[i].wanted;
+                  nnl_heeded(in, self->pid.loops[i].input, at.loops[i].wanted, applied) !=
+                      at.loops[i].wanted;
     }
     for (size_t i = 0; i < self->pid.n_loops; i++) {
         const nnl_pid_loop *pid = &self->pid.loops[i];
@@ -149,7 +150,8 @@ static void update(const void *constants, void *memory, const nnl_sample *in,
             loop->pid.integral -= self->rate * (loop->pid.integral - self->pid.bias[pid->input]);
         }
         nnl_pid_integrate(pid, &pid->gains, &loop->pid,
-                          loop->pid.wanted + (applied[pid->input] - loop->wanted));
+                          loop->pid.wanted +
+                              (nnl_heeded(in, pid->input, loop->wanted, applied) - loop->wanted));
     }
     nnl_raise(in, pauses ? NNL_PAUSED : 0);
     nnl_guide_advance(&self->guide, at.guide, in);

@@ -71,7 +71,7 @@ static void update(const void *constants, void *memory, const nnl_sample *in,
     nnl_real *reals = memory;
     bool is_cut = false;
     for (size_t i = 0; i < predictor->n_inputs; i++) {
-        is_cut |= applied[i] != reals[at.wanted + i];
+        is_cut |= nnl_heeded(in, i, reals[at.wanted + i], applied) != reals[at.wanted + i];
     }
     for (size_t o = 0; o < self->guide.n_outputs; o++) {
         const nnl_channel *channel = &predictor->measured[o];

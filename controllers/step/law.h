@@ -28,6 +28,9 @@ typedef struct {
     /* If the design asked for them: a row of the references before any reference model, and then
      * one for each sample of preview. */
     const nnl_real *references;
+    /* For `update`: how far each input may differ from its command by mere rounding, as in a
+     * converter. NULL for not at all. */
+    const nnl_real *slacks;
 } nnl_sample;
 
 static inline nnl_real *nnl_reals_at(void *memory, size_t bytes) {
@@ -36,6 +39,14 @@ static inline nnl_real *nnl_reals_at(void *memory, size_t bytes) {
 
 static inline const nnl_real *nnl_reals_in(const void *memory, size_t bytes) {
     return (const void *)((const char *)memory + bytes);
+}
+
+/* The applied input, or the wanted one where they differ only by rounding. A law compares this with
+ * what it wanted, to tell whether a limit cut its command. */
+static inline nnl_real nnl_heeded(const nnl_sample *in, size_t input, nnl_real wanted,
+                                  const nnl_real *applied) {
+    return in->slacks && fabs(applied[input] - wanted) <= in->slacks[input] ? wanted
+                                                                            : applied[input];
 }
 
 /* From `step` or `update`. */

@@ -68,7 +68,7 @@ static void update(const void *constants, void *memory, const nnl_sample *in,
     nnl_model_free_memory *state = memory;
     const nnl_real move = self->rate * error_of(self, in);
     nnl_real phi[MOST_WEIGHTS];
-    if ((state->wanted - *applied) * move > 0) {
+    if ((state->wanted - nnl_heeded(in, 0, state->wanted, applied)) * move > 0) {
         nnl_raise(in, NNL_PAUSED);
     } else if (!in->frozen) {
         const size_t n = features(self, state->past + 2 * (self->delay + 1), phi);

@@ -316,9 +316,10 @@ static void update(const void *constants, void *memory, const nnl_sample *in,
         const nnl_nn_pid_channel self = channel_of(law, memory, i);
         nnl_pid_state *pid = &self.state->pid;
         const nnl_real before = pid->integral;
-        nnl_pid_integrate(self.pid, &self.state->gains, pid, applied[self.pid->input]);
+        const nnl_real input = nnl_heeded(in, self.pid->input, pid->wanted, applied);
+        nnl_pid_integrate(self.pid, &self.state->gains, pid, input);
         if (law->rate > 0) {
-            learn(&self, in, applied[self.pid->input], pid->integral - before);
+            learn(&self, in, input, pid->integral - before);
         }
     }
 }

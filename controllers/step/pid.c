@@ -70,10 +70,10 @@ static void update(const void *constants, void *memory, const nnl_sample *in,
                    const nnl_real *applied) {
     const nnl_pid *self = constants;
     nnl_pid_state *states = memory;
-    (void)in;
     for (size_t i = 0; i < self->n_loops; i++) {
         const nnl_pid_loop *loop = &self->loops[i];
-        nnl_pid_integrate(loop, &loop->gains, &states[i], applied[loop->input]);
+        nnl_pid_integrate(loop, &loop->gains, &states[i],
+                          nnl_heeded(in, loop->input, states[i].wanted, applied));
     }
 }
 

@@ -59,13 +59,17 @@ void nnl_policy_command(const nnl_policy *self, const nnl_policy_memory *memory,
     }
 }
 
-static void reset(const void *constants, void *memory, const nnl_sample *in, const nnl_real *u,
-                  nnl_rng *rng) {
+static void resume(const void *constants, void *memory, const nnl_sample *in, const nnl_real *u) {
     const nnl_policy *self = constants;
     nnl_policy_memory *state = memory;
-    (void)rng;
     nnl_state_start(&self->frame.reader, state->x, in, u);
     state->wait = 0;
+}
+
+static void reset(const void *constants, void *memory, const nnl_sample *in, const nnl_real *u,
+                  nnl_rng *rng) {
+    (void)rng;
+    resume(constants, memory, in, u);
 }
 
 static void step(const void *constants, void *memory, const nnl_sample *in, nnl_real *u) {
@@ -87,4 +91,4 @@ static void update(const void *constants, void *memory, const nnl_sample *in,
     nnl_state_remember(&self->frame.reader, state->x, in, applied);
 }
 
-const nnl_law nnl_policy_law = {.reset = reset, .step = step, .update = update};
+const nnl_law nnl_policy_law = {.reset = reset, .resume = resume, .step = step, .update = update};

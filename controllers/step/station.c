@@ -3,16 +3,20 @@
 
 enum { HANDOVER_SAMPLES = 10 }; /* for a law that cannot itself start from any input */
 
+#define ROUNDING 5e-4 /* of an input's range: half a step of a 10-bit converter */
+
 /* Where each array starts among the reals. */
 typedef struct {
-    size_t inputs, handover, measured, references, targets, models, law;
+    size_t inputs, slacks, peaks, handover, measured, references, targets, models, law;
 } places;
 
 static places places_of(const nnl_station *self) {
     const nnl_guarded *law = &self->guarded;
     places at;
     at.inputs = 0;
-    at.handover = law->n_inputs;
+    at.slacks = law->n_inputs;
+    at.peaks = at.slacks + law->n_inputs;
+    at.handover = at.peaks + law->n_inputs;
     at.measured = at.handover + nnl_handover_size(law->n_inputs);
     at.references = at.measured + law->n_measured;
     at.targets = at.references + self->n_rows * law->n_outputs;
@@ -67,6 +71,7 @@ static nnl_sample sample_of(const nnl_station *self, const nnl_station_state *st
     in.measured = state->reals + at->measured;
     in.references = state->reals + at->references;
     in.setpoint = self->takes_reference ? in.references : state->reals + at->targets;
+    in.slacks = state->reals + at->slacks;
     in.frozen = false;
     in.flags = flags;
     return in;
@@ -178,6 +183,11 @@ unsigned nnl_station_step(const nnl_station *self, nnl_station_state *state,
         const nnl_real wanted = state->awaits_input ? command[i] : last[i];
         last[i] = command[i] =
             nnl_limit_input(wanted, last[i], input->low, input->high, input->most_move);
+        nnl_real *peak = state->reals + at.peaks + i;
+        *peak = nnl_max(*peak, fabs(command[i]));
+        const nnl_real range =
+            isfinite(input->high - input->low) ? input->high - input->low : 2 * *peak;
+        state->reals[at.slacks + i] = command[i] != wanted ? 0 : ROUNDING * range;
         flags |= command[i] != wanted ? NNL_LIMITED : 0;
     }
     return flags | (state->awaits_input ? 0 : NNL_HOLDING);

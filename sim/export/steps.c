@@ -76,7 +76,8 @@ static void rename_definitions(copier *self, const char *text) {
         for (const char *next = head; (next = strstr(next, "nnl_")); next += word_length(next)) {
             name = next;
         }
-        if (name && nnl_is_letter(*line) && *end != '\n' && !strstr(head, "static ")) {
+        if (name && strlen(name) <= word_length(name) + 1 && nnl_is_letter(*line) && *end != '\n' &&
+            !strstr(head, "static ") && !strstr(head, "NNL_INLINE")) {
             const int length = (int)word_length(name);
             nnl_append(&self->renames, "#define %.*s %s_%.*s\n", length, name, self->product->name,
                        length, name);

@@ -48,11 +48,9 @@ nnl_rig nnl_scenario_rig(const nnl_scenario *scenario) {
     };
 }
 
-nnl_status nnl_scenario_design(nnl_scenario *scenario, nnl_arena *arena, nnl_error *err) {
+static nnl_status name_contenders(nnl_scenario *scenario, nnl_arena *arena, nnl_error *err) {
     const nnl_node *map = scenario->keys.controllers;
-    nnl_rig rig = nnl_scenario_rig(scenario);
     scenario->shelf = (nnl_shelf){.arena = arena};
-    rig.shelf = &scenario->shelf;
     const bool is_named =
         map->kind == NNL_MAP && !nnl_node_is(nnl_node_get(map, "type"), NNL_SCALAR);
     for (size_t i = 0; is_named && map->count <= MOST_CONTROLLERS && i < map->count; i++) {
@@ -61,10 +59,8 @@ nnl_status nnl_scenario_design(nnl_scenario *scenario, nnl_arena *arena, nnl_err
             continue;
         }
         NNL_TRY(check_name(scenario, entry, err));
-        nnl_contender *added =
-            NNL_PUSH(arena, nnl_contender, scenario->contenders, scenario->n_contenders);
-        added->name = entry->key;
-        NNL_TRY(nnl_controller_design(entry->value, &rig, &added->design, arena, err));
+        NNL_PUSH(arena, nnl_contender, scenario->contenders, scenario->n_contenders)->name =
+            entry->key;
     }
     if (scenario->n_contenders == 0) {
         return NNL_FAIL(err, map->at,
@@ -72,6 +68,29 @@ nnl_status nnl_scenario_design(nnl_scenario *scenario, nnl_arena *arena, nnl_err
                         MOST_CONTROLLERS);
     }
     return NNL_OK;
+}
+
+static nnl_status design(nnl_scenario *scenario, nnl_contender *contender, nnl_arena *arena,
+                         nnl_error *err) {
+    nnl_rig rig = nnl_scenario_rig(scenario);
+    rig.shelf = &scenario->shelf;
+    return nnl_controller_design(nnl_scenario_settings_of(scenario, contender->name), &rig,
+                                 &contender->design, arena, err);
+}
+
+nnl_status nnl_scenario_design(nnl_scenario *scenario, nnl_arena *arena, nnl_error *err) {
+    NNL_TRY(name_contenders(scenario, arena, err));
+    for (size_t i = 0; i < scenario->n_contenders; i++) {
+        NNL_TRY(design(scenario, &scenario->contenders[i], arena, err));
+    }
+    return NNL_OK;
+}
+
+nnl_status nnl_scenario_design_one(nnl_scenario *scenario, const char *name, nnl_where at,
+                                   size_t *index, nnl_arena *arena, nnl_error *err) {
+    NNL_TRY(name_contenders(scenario, arena, err));
+    NNL_TRY(nnl_scenario_find(scenario, name, at, index, arena, err));
+    return design(scenario, &scenario->contenders[*index], arena, err);
 }
 
 nnl_status nnl_scenario_find(const nnl_scenario *scenario, const char *name, nnl_where at,

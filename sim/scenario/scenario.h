@@ -74,6 +74,10 @@ nnl_status nnl_scenario_design(nnl_scenario *scenario, nnl_arena *arena, nnl_err
 nnl_status nnl_scenario_find(const nnl_scenario *scenario, const char *name, nnl_where at,
                              size_t *index, nnl_arena *arena, nnl_error *err);
 
+/* In place of nnl_scenario_design(): finds one controller likewise, and designs only that. */
+nnl_status nnl_scenario_design_one(nnl_scenario *scenario, const char *name, nnl_where at,
+                                   size_t *index, nnl_arena *arena, nnl_error *err);
+
 /* Of the controller with this name, or nullptr. */
 const nnl_node *nnl_scenario_settings_of(const nnl_scenario *scenario, const char *name);
 

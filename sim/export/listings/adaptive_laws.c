@@ -3,6 +3,7 @@
 #include "controllers/step/inverse.h"
 #include "controllers/step/model_free.h"
 #include "controllers/step/nn_str.h"
+#include "nn/kernel/padding.h"
 #include "sim/export/listings/listings.h"
 
 NNL_LISTING(nnl_mrac_places) {
