@@ -27,7 +27,7 @@ file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS
      core/*.c nn/*.c plants/*.c controllers/*.c sim/*.c)
 add_library(libnnloop STATIC ${library_sources} ${PROJECT_BINARY_DIR}/resources.c)
 set_target_properties(libnnloop PROPERTIES OUTPUT_NAME nnloop)
-target_include_directories(libnnloop PUBLIC ${PROJECT_SOURCE_DIR})
+target_include_directories(libnnloop PUBLIC ${PROJECT_SOURCE_DIR} include)
 target_link_libraries(libnnloop PUBLIC nnloop_flags nnloop_dependencies)
 
 file(GLOB command_sources CONFIGURE_DEPENDS cli/*.c)

@@ -1,4 +1,5 @@
 #include "cli/command.h"
+#include "cli/plugin.h"
 #include "core/libraries.h"
 #include "core/text.h"
 #include "core/version.h"
@@ -17,7 +18,7 @@ typedef struct {
 
 static void print_help(FILE *file, nnl_arena *arena) {
     nnl_write(file, "nnloop: neural-network control, from a scenario file to a report\n\n"
-                    "usage: nnloop COMMAND [OPTIONS]\n\n");
+                    "usage: nnloop [--plugin FILE.so] COMMAND [OPTIONS]\n\n");
     for (size_t i = 0; i < NNL_COUNT(commands); i++) {
         const command *next = commands[i];
         nnl_write(file, "  %-22s %s\n", command_usage(next, arena), next->summary);
@@ -49,6 +50,7 @@ static nnl_status run_command_line(const command *chosen, command_line *line, nn
 
 static nnl_status dispatch(void *context, nnl_arena *arena, nnl_error *err) {
     command_line *line = context;
+    NNL_TRY(load_plugins(&line->count, line->words, arena, err));
     if (line->count == 0) {
         print_help(stderr, arena);
         line->exit_status = EXIT_BAD_INPUT;

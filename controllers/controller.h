@@ -78,7 +78,10 @@ struct nnl_controller_type {
     nnl_status (*design)(const void *settings, const nnl_design *task, nnl_error *err);
 };
 
-extern const nnl_registry nnl_controller_registry;
+extern nnl_registry nnl_controller_registry;
+
+/* By one thread at a time, while there are fewer than NNL_MOST_TYPES. */
+void nnl_controller_registry_add(const nnl_controller_type *type);
 
 nnl_status nnl_controller_design(const nnl_node *node, const nnl_rig *rig, nnl_controller *made,
                                  nnl_arena *arena, nnl_error *err);

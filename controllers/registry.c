@@ -28,7 +28,7 @@
 #define LIST(name) &nnl_controller_##name.info,
 
 CONTROLLER_TYPES(DECLARE)
-static const nnl_type_info *const types[] = {CONTROLLER_TYPES(LIST)};
+static const nnl_type_info *types[NNL_MOST_TYPES] = {CONTROLLER_TYPES(LIST)};
 
 static const char *const setpoints[] = {"model", "reference", nullptr};
 
@@ -47,4 +47,10 @@ static const nnl_param common[] = {
     {0},
 };
 
-const nnl_registry nnl_controller_registry = {"controller", types, NNL_COUNT(types), common};
+nnl_registry nnl_controller_registry = {
+    "controller", types, NNL_COUNT(((const void *[]){CONTROLLER_TYPES(LIST)})), common};
+
+void nnl_controller_registry_add(const nnl_controller_type *type) {
+    types[nnl_controller_registry.count] = &type->info;
+    nnl_controller_registry.count++;
+}

@@ -96,7 +96,10 @@ struct nnl_plant_type {
     const char *drive;
 };
 
-extern const nnl_registry nnl_plant_registry;
+extern nnl_registry nnl_plant_registry;
+
+/* By one thread at a time, while there are fewer than NNL_MOST_TYPES. */
+void nnl_plant_registry_add(const nnl_plant_type *type);
 
 /* `keys` receives what is left to the caller: `initial` and `operating_point`. */
 nnl_status nnl_plant_read(const nnl_node *node, double sample_time, const nnl_registry *models,

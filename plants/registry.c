@@ -23,7 +23,7 @@
 #define LIST(name) &nnl_plant_##name.info,
 
 PLANT_TYPES(DECLARE)
-static const nnl_type_info *const types[] = {PLANT_TYPES(LIST)};
+static const nnl_type_info *types[NNL_MOST_TYPES] = {PLANT_TYPES(LIST)};
 
 static const nnl_param common[] = {
     NNL_TEXT(nnl_plant_keys, type, NNL_REQUIRED, "The kind of plant"),
@@ -37,4 +37,10 @@ static const nnl_param common[] = {
     {0},
 };
 
-const nnl_registry nnl_plant_registry = {"plant", types, NNL_COUNT(types), common};
+nnl_registry nnl_plant_registry = {"plant", types, NNL_COUNT(((const void *[]){PLANT_TYPES(LIST)})),
+                                   common};
+
+void nnl_plant_registry_add(const nnl_plant_type *type) {
+    types[nnl_plant_registry.count] = &type->info;
+    nnl_plant_registry.count++;
+}

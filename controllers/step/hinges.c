@@ -5,7 +5,7 @@
 
 enum { LINE_STEPS = 20 };
 
-#define RIDGE 1e-10 /* of a diagonal element */
+#define RIDGE (sizeof(nnl_real) < 8 ? 1e-6 : 1e-10) /* of a diagonal element */
 
 typedef struct {
     nnl_real *rows;

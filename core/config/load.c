@@ -7,6 +7,9 @@
 
 enum { MOST_MEGABYTES = 16, MOST_EXTENDS = 16 };
 
+static nnl_status parse(nnl_bytes bytes, const char *path, int depth, const nnl_node **root,
+                        nnl_arena *arena, nnl_error *err);
+
 static nnl_status load(const char *path, nnl_where named_at, int depth, const nnl_node **root,
                        nnl_arena *arena, nnl_error *err) {
     nnl_bytes bytes;
@@ -14,6 +17,11 @@ static nnl_status load(const char *path, nnl_where named_at, int depth, const nn
     if (nnl_file_read(path, MOST_MEGABYTES, &bytes, arena, &cause) != NNL_OK) {
         return NNL_FAIL(err, named_at, "%s", cause.message);
     }
+    return parse(bytes, path, depth, root, arena, err);
+}
+
+static nnl_status parse(nnl_bytes bytes, const char *path, int depth, const nnl_node **root,
+                        nnl_arena *arena, nnl_error *err) {
     NNL_TRY(nnl_yaml_parse(bytes.data, bytes.size, (nnl_where){path, 1, 1}, root, arena, err));
     if ((*root)->kind != NNL_MAP) {
         return NNL_FAIL(err, (*root)->at,
@@ -45,6 +53,12 @@ static nnl_status load(const char *path, nnl_where named_at, int depth, const nn
 nnl_status nnl_config_load(const char *path, const nnl_node **root, nnl_arena *arena,
                            nnl_error *err) {
     return load(path, NNL_NOWHERE, 0, root, arena, err);
+}
+
+nnl_status nnl_config_parse(const char *text, const char *name, const nnl_node **root,
+                            nnl_arena *arena, nnl_error *err) {
+    return parse((nnl_bytes){nnl_format(arena, "%s", text), strlen(text)}, name, 0, root, arena,
+                 err);
 }
 
 nnl_status nnl_config_override(const nnl_node **root, const char *assignment, nnl_arena *arena,

@@ -153,11 +153,12 @@ nnl_status nnl_params_read(const nnl_node *map, const char *owner, const nnl_par
 }
 
 nnl_names nnl_registry_names(const nnl_registry *registry, nnl_arena *arena) {
-    const char **names = NNL_NEW(arena, const char *, registry->count);
-    for (size_t i = 0; i < registry->count; i++) {
+    const size_t count = registry->count;
+    const char **names = NNL_NEW(arena, const char *, count);
+    for (size_t i = 0; i < count; i++) {
         names[i] = registry->types[i]->name;
     }
-    return NNL_NAMES(names, registry->count);
+    return NNL_NAMES(names, count);
 }
 
 nnl_status nnl_typed_read(const nnl_node *node, const nnl_registry *registry, void *common,

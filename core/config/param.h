@@ -61,9 +61,11 @@ typedef struct {
 typedef struct {
     const char *kind; /* "plant" */
     const nnl_type_info *const *types;
-    size_t count;
+    _Atomic size_t count;    /* users may add plants and controllers while others are read */
     const nnl_param *common; /* the keys that all these types share, `type` among them */
 } nnl_registry;
+
+enum { NNL_MOST_TYPES = 256 }; /* in a registry that users can add to */
 
 /* The common keys of a registry that has only `type`, which is read into a const char *. */
 extern const nnl_param nnl_only_type[];

@@ -37,6 +37,7 @@ typedef struct {
 
 struct nnl_dynamic_type {
     nnl_type_info info;
+    bool needs_solver; /* its step calls GSL */
 
     /* Starts each model as a copy of task->blank. It may make them of another type. */
     nnl_status (*identify)(const void *settings, const nnl_identification *task,

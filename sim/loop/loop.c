@@ -68,48 +68,82 @@ static void record(const nnl_block *block, const double *own, double *room) {
     block->observer->record(block->observer->context, &row);
 }
 
-static void run_block(nnl_block *block) {
-    const nnl_layout *layout = block->layout;
-    nnl_sensors *sensors = nnl_sensors_new(block);
-    nnl_world *world = nnl_world_new(block, sensors);
-    const nnl_references references = nnl_references_new(block);
-    nnl_control *control = nnl_control_new(block);
-    const nnl_scorer scorer = nnl_scorer_new(block);
-    nnl_watch *watch = nnl_watch_new(block);
-    nnl_glimpser glimpser = nnl_glimpser_new(block);
-    double *room = NNL_NEW(block->arena, double,
-                           2 * (layout->n_signals + layout->n_outputs) + layout->n_inputs);
+struct nnl_loop {
+    nnl_block *block;
+    nnl_sensors *sensors;
+    nnl_world *world;
+    nnl_references references;
+    nnl_control *control;
+    nnl_scorer scorer;
+    nnl_watch *watch;
+    nnl_glimpser glimpser;
+    double *room;
+};
 
+static nnl_loop *set_up(nnl_block *block) {
+    const nnl_layout *layout = block->layout;
+    nnl_loop *self = NNL_NEW(block->arena, nnl_loop, 1);
+    self->block = block;
+    self->sensors = nnl_sensors_new(block);
+    self->world = nnl_world_new(block, self->sensors);
+    self->references = nnl_references_new(block);
+    self->control = nnl_control_new(block);
+    self->scorer = nnl_scorer_new(block);
+    self->watch = nnl_watch_new(block);
+    self->glimpser = nnl_glimpser_new(block);
+    self->room = NNL_NEW(block->arena, double,
+                         2 * (layout->n_signals + layout->n_outputs) + layout->n_inputs);
+    return self;
+}
+
+static void finish(const nnl_loop *self) {
+    nnl_block *block = self->block;
+    for (size_t lane = 0; lane < block->count; lane++) {
+        block->outcomes[lane].was_stiff = nnl_solver_was_implicit(self->world->solver, lane);
+        if (block->running[lane] != 0) {
+            nnl_scorer_finish(&self->scorer, lane, block->outcomes[lane].metrics);
+            nnl_block_stop(block, lane, NNL_RUN_OK, block->clock.last + 1);
+        }
+    }
+}
+
+bool nnl_loop_advance(nnl_loop *self, size_t rows) {
+    nnl_block *block = self->block;
     for (; block->n_running > 0; block->row++) {
+        if (rows-- == 0) {
+            return true;
+        }
         block->t = nnl_clock_time(&block->clock, block->row);
-        nnl_watch_divergence(watch);
-        if (sensors->n_channels > 0) {
-            nnl_sensors_read(sensors);
+        nnl_watch_divergence(self->watch);
+        if (self->sensors->n_channels > 0) {
+            nnl_sensors_read(self->sensors);
         }
-        nnl_references_sample(&references);
-        nnl_control_step(control);
-        nnl_scorer_add(&scorer);
+        nnl_references_sample(&self->references);
+        nnl_control_step(self->control);
+        nnl_scorer_add(&self->scorer);
         if (block->observer && block->running[block->observer->lane] != 0) {
-            record(block, control->own_signals, room);
+            record(block, self->control->own_signals, self->room);
         }
-        if (block->row >= glimpser.next_row) {
-            nnl_glimpser_take(&glimpser);
+        if (block->row >= self->glimpser.next_row) {
+            nnl_glimpser_take(&self->glimpser);
         }
-        if (watch->n_limited > 0) {
-            nnl_watch_limits(watch);
+        if (self->watch->n_limited > 0) {
+            nnl_watch_limits(self->watch);
         }
         if (block->row == block->clock.last) {
             break;
         }
-        nnl_world_advance(world);
+        nnl_world_advance(self->world);
     }
-    for (size_t lane = 0; lane < block->count; lane++) {
-        block->outcomes[lane].was_stiff = nnl_solver_was_implicit(world->solver, lane);
-        if (block->running[lane] != 0) {
-            nnl_scorer_finish(&scorer, lane, block->outcomes[lane].metrics);
-            nnl_block_stop(block, lane, NNL_RUN_OK, block->clock.last + 1);
-        }
-    }
+    finish(self);
+    return false;
+}
+
+nnl_loop *nnl_loop_new(const nnl_run *run, const nnl_observer *observer, nnl_outcome *outcome,
+                       nnl_arena *arena) {
+    nnl_block *block = new_block(run, 1, outcome, arena);
+    block->observer = observer;
+    return set_up(block);
 }
 
 void nnl_loop_run(const nnl_run *runs, size_t count, const nnl_observer *observer,
@@ -127,7 +161,7 @@ void nnl_loop_run(const nnl_run *runs, size_t count, const nnl_observer *observe
             own->lane -= first;
             block->observer = own;
         }
-        run_block(block);
+        nnl_loop_advance(set_up(block), SIZE_MAX);
     }
 }
 

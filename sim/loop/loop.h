@@ -59,4 +59,13 @@ nnl_run nnl_run_of(const nnl_scenario *scenario, size_t contender);
 void nnl_loop_run(const nnl_run *runs, size_t count, const nnl_observer *observer,
                   nnl_outcome *outcomes, nnl_arena *arena);
 
+/* One run, for a caller that sets the pace. */
+typedef struct nnl_loop nnl_loop;
+
+nnl_loop *nnl_loop_new(const nnl_run *run, const nnl_observer *observer, nnl_outcome *outcome,
+                       nnl_arena *arena);
+
+/* Takes up to so many rows. False once the run has ended, and its outcome is complete. */
+bool nnl_loop_advance(nnl_loop *self, size_t rows);
+
 #endif

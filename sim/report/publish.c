@@ -6,6 +6,9 @@
 
 nnl_status nnl_publish_begin(const nnl_study_options *options, nnl_folder **folder,
                              nnl_arena *arena, nnl_error *err) {
+    if (!options->folder) {
+        return NNL_OK;
+    }
     NNL_TRY(nnl_folder_open(options->folder, folder, arena, err));
     NNL_TRY(nnl_folder_claim(*folder, "results.json", err));
     return options->no_plots ? NNL_OK : nnl_folder_claim(*folder, "report.html", err);
@@ -26,6 +29,9 @@ static nnl_status write_report(nnl_findings *findings, nnl_figures figures, nnl_
 
 nnl_status nnl_publish(const nnl_study_options *options, nnl_findings *findings,
                        nnl_figures figures, nnl_folder *folder, nnl_error *err) {
+    if (!folder) {
+        return NNL_OK;
+    }
     FILE *results = nullptr;
     NNL_TRY(nnl_folder_create(folder, "results.json", &results, err));
     nnl_write(results, "%s\n", findings->json);

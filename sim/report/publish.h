@@ -14,7 +14,7 @@ typedef struct {
 
 typedef struct {
     const char *name;   /* the title, if the settings have none */
-    const char *folder; /* for the output */
+    const char *folder; /* for the output; nullptr for none, and then no plots or traces either */
     bool no_plots, no_traces;
     size_t threads; /* 0: one for each core */
     const nnl_ranks *ranks;

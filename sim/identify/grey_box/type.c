@@ -191,6 +191,7 @@ const nnl_dynamic_type nnl_dynamic_grey_box = {
     .info = {"grey_box", "A plant's own equations, with its named parameters fitted", params,
              sizeof(nnl_box_settings)},
     .identify = identify,
+    .needs_solver = true,
     .step = nnl_box_step,
     .estimate = nnl_box_estimate,
     .predict_ahead = nnl_box_predict_ahead,
