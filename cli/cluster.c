@@ -10,18 +10,13 @@
 #include <string.h>
 #include <unistd.h>
 
-/* The module lies beside the program. */
-static void *open_module(nnl_arena *arena) {
-    const char *program = nnl_own(arena, realpath("/proc/self/exe", nullptr), free);
-    const int length = (int)(strrchr(program, '/') - program);
-    return dlopen(nnl_format(arena, "%.*s/nnloop-mpi.so", length, program), RTLD_NOW | RTLD_GLOBAL);
-}
-
-/* Launchers announce themselves through PMI or PMIx. */
+/* Launchers announce themselves through PMI or PMIx. The program's run path leads to the module. */
 static nnl_status join_ranks(const nnl_ranks **ranks, nnl_arena *arena, nnl_error *err) {
     const char *size = getenv("PMI_SIZE");
     const bool has_company = size && strcmp(size, "1") != 0;
-    void *module = has_company || getenv("PMIX_RANK") ? open_module(arena) : nullptr;
+    void *module = has_company || getenv("PMIX_RANK")
+                       ? dlopen("nnloop-mpi.so", RTLD_NOW | RTLD_GLOBAL)
+                       : nullptr;
     if (!module) {
         return has_company ? NNL_FAIL(err, NNL_NOWHERE,
                                       "this nnloop has no MPI (%s); install it, as with "

@@ -3,19 +3,7 @@
 #include "core/text.h"
 #include <string.h>
 
-typedef struct {
-    const char *flag; /* --no-plots */
-    nnl_param param;
-    nnl_node given; /* a list of its values */
-    bool is_setting;
-} option;
-
-typedef struct {
-    option *items;
-    size_t count;
-} options;
-
-static void add_options(options *all, const nnl_param *const *tables, bool are_settings,
+static void add_options(option_list *all, const nnl_param *const *tables, bool are_settings,
                         nnl_arena *arena) {
     for (size_t i = 0; i < MOST_OPTION_TABLES; i++) {
         for (const nnl_param *param = tables[i]; param && param->key; param++) {
@@ -29,15 +17,15 @@ static void add_options(options *all, const nnl_param *const *tables, bool are_s
     }
 }
 
-static options options_of(const command *self, nnl_arena *arena) {
-    options all = {0};
+option_list options_of(const command *self, nnl_arena *arena) {
+    option_list all = {0};
     add_options(&all, self->settings, true, arena);
     add_options(&all, self->options, false, arena);
     return all;
 }
 
 /* Takes one option from `words`, with its value, and moves `next` past them. */
-static nnl_status take_option(options all, int count, char **words, int *next, nnl_arena *arena,
+static nnl_status take_option(option_list all, int count, char **words, int *next, nnl_arena *arena,
                               nnl_error *err) {
     const char *word = words[(*next)++];
     const char *equals = strchr(word, '=');
@@ -58,7 +46,8 @@ static nnl_status take_option(options all, int count, char **words, int *next, n
     return NNL_OK;
 }
 
-static nnl_status read_options(const command *self, options all, invocation *call, nnl_error *err) {
+static nnl_status read_options(const command *self, option_list all, invocation *call,
+                               nnl_error *err) {
     nnl_arena *arena = call->arena;
     nnl_param *table = NNL_NEW(arena, nnl_param, all.count + 1);
     size_t n_params = 0;
@@ -96,7 +85,7 @@ static void add_operand(invocation *call, const char *word) {
 
 nnl_status parse_arguments(const command *self, int count, char **words, invocation *call,
                            nnl_error *err) {
-    const options all = options_of(self, call->arena);
+    const option_list all = options_of(self, call->arena);
     bool options_ended = false;
     for (int next = 0; next < count;) {
         if (!options_ended && strcmp(words[next], "--") == 0) {
@@ -121,42 +110,4 @@ nnl_status parse_arguments(const command *self, int count, char **words, invocat
                         missing, self->name);
     }
     return read_options(self, all, call, err);
-}
-
-const char *command_usage(const command *self, nnl_arena *arena) {
-    const char *usage = nnl_format(arena, "%s %s", self->name, self->operand ? self->operand : "");
-    return self->second_operand ? nnl_join(arena, usage, " ", self->second_operand) : usage;
-}
-
-static const char *value_name(const nnl_param *param, nnl_arena *arena) {
-    if (param->unit && *param->unit) {
-        return param->unit;
-    }
-    const char *choices = nullptr;
-    for (const char *const *choice = param->choices; choice && *choice; choice++) {
-        choices = nnl_join(arena, choices, "|", *choice);
-    }
-    switch (param->kind) {
-    case NNL_PARAM_FLAG:
-        return "";
-    case NNL_PARAM_WHOLE:
-        return "N";
-    case NNL_PARAM_REAL:
-        return "X";
-    default:
-        return choices ? choices : "VALUE";
-    }
-}
-
-void print_command_help(const command *self, nnl_arena *arena) {
-    const options all = options_of(self, arena);
-    nnl_write(stdout, "usage: nnloop %s%s\n\n%s.\n%s", command_usage(self, arena),
-              all.count > 0 ? " [OPTIONS]" : "", self->summary, all.count > 0 ? "\n" : "");
-    for (size_t i = 0; i < all.count; i++) {
-        const option *next = &all.items[i];
-        const char *usage =
-            nnl_format(arena, "%s%s %s", strcmp(next->flag, "--output") == 0 ? "-o, " : "",
-                       next->flag, value_name(&next->param, arena));
-        nnl_write(stdout, "  %-20s %s\n", usage, next->param.help);
-    }
 }

@@ -39,9 +39,21 @@ extern const command run_command, sweep_command, tune_command, check_command, li
 nnl_status parse_arguments(const command *self, int count, char **words, invocation *call,
                            nnl_error *err);
 
-/* "predict MODEL DATA" */
-const char *command_usage(const command *self, nnl_arena *arena);
+/* In the order of the help. nullptr ends them. */
+extern const command *const commands[];
 
-void print_command_help(const command *self, nnl_arena *arena);
+typedef struct {
+    const char *flag; /* --no-plots */
+    nnl_param param;
+    nnl_node given; /* a list of its values */
+    bool is_setting;
+} option;
+
+typedef struct {
+    option *items;
+    size_t count;
+} option_list;
+
+option_list options_of(const command *self, nnl_arena *arena);
 
 #endif

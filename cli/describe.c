@@ -1,4 +1,5 @@
 #include "cli/command.h"
+#include "cli/schema.h"
 #include "cli/terminal.h"
 #include "cli/topics.h"
 #include "core/text.h"
@@ -6,11 +7,12 @@
 #include <string.h>
 
 typedef struct {
-    bool markdown;
+    bool markdown, schema;
 } flags;
 
 static const nnl_param options[] = {
     NNL_FLAG(flags, markdown, false, "Prints Markdown, as in the manual's reference page"),
+    NNL_FLAG(flags, schema, false, "Prints a JSON Schema of scenarios and studies, for editors"),
     {0},
 };
 
@@ -120,6 +122,10 @@ static void print_all(const invocation *call) {
 }
 
 static nnl_status run(invocation *call, nnl_error *err) {
+    if (((const flags *)call->options)->schema) {
+        nnl_write(stdout, "%s\n", schema_text(call->arena));
+        return NNL_OK;
+    }
     if (!call->operand) {
         print_all(call);
         return NNL_OK;

@@ -1,33 +1,22 @@
 #include "cli/command.h"
+#include "cli/help.h"
 #include "cli/plugin.h"
 #include "core/libraries.h"
 #include "core/text.h"
 #include "core/version.h"
 #include <string.h>
 
-static const command *const commands[] = {&run_command,      &sweep_command,   &tune_command,
-                                          &identify_command, &train_command,   &predict_command,
-                                          &export_command,   &inspect_command, &check_command,
-                                          &new_command,      &list_command,    &describe_command};
+const command *const commands[] = {&run_command,      &sweep_command,   &tune_command,
+                                   &identify_command, &train_command,   &predict_command,
+                                   &export_command,   &inspect_command, &check_command,
+                                   &new_command,      &list_command,    &describe_command,
+                                   &help_command,     nullptr};
 
 typedef struct {
     int count;
     char **words; /* after the program's name */
     int exit_status;
 } command_line;
-
-static void print_help(FILE *file, nnl_arena *arena) {
-    nnl_write(file, "nnloop: neural-network control, from a scenario file to a report\n\n"
-                    "usage: nnloop [--plugin FILE.so] COMMAND [OPTIONS]\n\n");
-    for (size_t i = 0; i < NNL_COUNT(commands); i++) {
-        const command *next = commands[i];
-        nnl_write(file, "  %-22s %s\n", command_usage(next, arena), next->summary);
-    }
-    nnl_write(file,
-              "\n'nnloop COMMAND --help' lists its options, and 'nnloop --version' the version.\n"
-              "Exit status: 0, the study ran; 1, a require line is false, or no run finished;\n"
-              "2, bad input or a failure to write.\n");
-}
 
 static bool asks_for_help(const char *word) {
     return strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0;
@@ -57,7 +46,7 @@ static nnl_status dispatch(void *context, nnl_arena *arena, nnl_error *err) {
         return NNL_OK;
     }
     const char *word = line->words[0];
-    if (asks_for_help(word) || strcmp(word, "help") == 0) {
+    if (asks_for_help(word)) {
         print_help(stdout, arena);
         return NNL_OK;
     }
@@ -65,8 +54,8 @@ static nnl_status dispatch(void *context, nnl_arena *arena, nnl_error *err) {
         nnl_write(stdout, "nnloop " NNL_VERSION "\n");
         return NNL_OK;
     }
-    const char *names[NNL_COUNT(commands)];
-    for (size_t i = 0; i < NNL_COUNT(commands); i++) {
+    const char *names[NNL_COUNT(commands) - 1];
+    for (size_t i = 0; commands[i]; i++) {
         names[i] = commands[i]->name;
         if (strcmp(word, names[i]) == 0) {
             return run_command_line(commands[i], line, arena, err);

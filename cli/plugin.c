@@ -24,14 +24,16 @@ nnl_status load_plugins(int *count, char **words, nnl_arena *arena, nnl_error *e
     int kept = 0;
     bool options_ended = false;
     for (int i = 0; i < *count; i++) {
-        options_ended |= strcmp(words[i], "--") == 0;
+        options_ended = options_ended || strcmp(words[i], "--") == 0;
         if (!options_ended && nnl_starts_with(words[i], "--plugin=")) {
             NNL_TRY(load(strchr(words[i], '=') + 1, arena, err));
         } else if (options_ended || strcmp(words[i], "--plugin") != 0) {
             words[kept++] = words[i];
         } else {
-            NNL_TRY(++i < *count ? load(words[i], arena, err)
-                                 : NNL_FAIL(err, NNL_NOWHERE, "--plugin needs a value: a FILE.so"));
+            if (++i == *count) {
+                return NNL_FAIL(err, NNL_NOWHERE, "--plugin needs a value: a FILE.so");
+            }
+            NNL_TRY(load(words[i], arena, err));
         }
     }
     *count = kept;

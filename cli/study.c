@@ -59,12 +59,12 @@ nnl_status load_data_study(const invocation *call, const nnl_node **root, nnl_er
                 : nnl_node_set(root, "data", files->count > 1 ? files : nnl_node_item(files, 0),
                                arena, err));
     for (size_t i = 0; i < call->settings->count; i++) {
-        const nnl_entry *option = &call->settings->entries[i];
-        const char *text = option->value->text;
+        const nnl_entry *given = &call->settings->entries[i];
+        const char *text = given->value->text;
         NNL_TRY(text && (text[0] == '{' || text[0] == '[')
-                    ? nnl_config_override(root, nnl_format(arena, "%s=%s", option->key, text),
-                                          arena, err)
-                    : nnl_node_set(root, option->key, option->value, arena, err));
+                    ? nnl_config_override(root, nnl_format(arena, "%s=%s", given->key, text), arena,
+                                          err)
+                    : nnl_node_set(root, given->key, given->value, arena, err));
     }
     return apply_overrides(call, root, err);
 }

@@ -59,9 +59,9 @@ static const nnl_registry identify_registry = {"section", identify_sections,
                                                NNL_COUNT(identify_sections), nullptr};
 
 const topic_group topic_groups[N_TOPIC_GROUPS] = {
-    {"Sections", &section_registry},           {"Plants", &nnl_plant_registry},
-    {"Controllers", &nnl_controller_registry}, {"Signals", &nnl_signal_registry},
-    {"Training studies", &study_registry},     {"Networks", &nnl_network_registry},
-    {"Trainers", &nnl_trainer_registry},       {"Identification studies", &identify_registry},
-    {"Dynamic models", &nnl_model_registry},
+    {"Sections", &section_registry, 0},           {"Plants", &nnl_plant_registry, 0},
+    {"Controllers", &nnl_controller_registry, 0}, {"Signals", &nnl_signal_registry, 0},
+    {"Training studies", &study_registry, 4},     {"Networks", &nnl_network_registry, 0},
+    {"Trainers", &nnl_trainer_registry, 0},       {"Identification studies", &identify_registry, 4},
+    {"Dynamic models", &nnl_model_registry, 0},
 };

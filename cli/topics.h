@@ -7,6 +7,7 @@
 typedef struct {
     const char *heading; /* "Plants" */
     const nnl_registry *registry;
+    size_t study_tables; /* the first so many sections make up the top level of a study */
 } topic_group;
 
 enum { N_TOPIC_GROUPS = 9 };

@@ -34,7 +34,7 @@ endif()
 # libmatio is optional. It is not linked: its one user loads it when a MAT-file is read.
 find_path(matio_INCLUDE_DIR matio.h)
 find_library(matio_LIBRARY matio)
-if(matio_INCLUDE_DIR AND matio_LIBRARY MATCHES "\\${CMAKE_SHARED_LIBRARY_SUFFIX}$")
+if(NNLOOP_MATIO AND matio_INCLUDE_DIR AND matio_LIBRARY MATCHES "\\${CMAKE_SHARED_LIBRARY_SUFFIX}$")
   file(REAL_PATH ${matio_LIBRARY} matio_file)
   string(REGEX REPLACE "(\\.so\\.[0-9]+)[.0-9]*$" "\\1" matio_file ${matio_file})
   set_source_files_properties(${PROJECT_SOURCE_DIR}/core/table/mat_arrays.c PROPERTIES

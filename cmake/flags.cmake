@@ -13,7 +13,7 @@ target_compile_options(nnloop_flags INTERFACE
   $<$<CONFIG:Release>:-O2>)
 
 if(NNLOOP_SANITIZE)
-  set(sanitizers -fsanitize=address,undefined -fno-sanitize-recover=all)
+  set(sanitizers -fsanitize=${NNLOOP_SANITIZE} -fno-sanitize-recover=all)
   target_compile_options(nnloop_flags INTERFACE ${sanitizers} -g1 -O1)
   target_link_options(nnloop_flags INTERFACE ${sanitizers})
   return()
