@@ -53,9 +53,9 @@ static void read_features(const nnl_feedback_error *self, const parts *at, size_
     for (size_t j = 0; j < NNL_MOTIONS; j++) {
         const nnl_real size = fabs(loop->motions[j]);
         if (size > loop->peaks[j] && !frozen) {
-            for (size_t i = 0; i < self->pid.n_loops && size < 2 * loop->peaks[j]; i++) {
+            for (size_t i = 0; i < self->pid.n_loops; i++) {
                 at->weights[i * nnl_feedback_error_weights(self) + first + j] *=
-                    size / loop->peaks[j];
+                    size < 2 * loop->peaks[j] ? size / loop->peaks[j] : 2;
             }
             loop->peaks[j] = size;
         }
