@@ -1,5 +1,6 @@
 #include "sim/station.h"
 
+#include "controllers/step/handover.h"
 #include "sim/loop/block.h"
 
 static nnl_station_output output_of(const nnl_scenario *scenario, const nnl_controller *controller,
@@ -20,6 +21,23 @@ static nnl_station_output output_of(const nnl_scenario *scenario, const nnl_cont
     return self;
 }
 
+static nnl_station_places places_of(const nnl_station *self) {
+    const nnl_guarded *law = &self->guarded;
+    nnl_station_places at;
+    at.inputs = 0;
+    at.slacks = law->n_inputs;
+    at.peaks = at.slacks + law->n_inputs;
+    at.handover = at.peaks + law->n_inputs;
+    at.measured = at.handover + nnl_handover_size(law->n_inputs);
+    at.references = at.measured + law->n_measured;
+    at.targets = at.references + self->n_rows * law->n_outputs;
+    at.law = at.models = at.targets + law->n_outputs;
+    for (size_t o = 0; o < law->n_outputs; o++) {
+        at.law += self->outputs[o].model ? self->outputs[o].model->order : 0;
+    }
+    return at;
+}
+
 nnl_station nnl_station_of(const nnl_scenario *scenario, const nnl_controller *controller,
                            nnl_arena *arena) {
     const nnl_layout *layout = &scenario->plant.layout;
@@ -34,7 +52,7 @@ nnl_station nnl_station_of(const nnl_scenario *scenario, const nnl_controller *c
     for (size_t o = 0; o < layout->n_outputs; o++) {
         outputs[o] = output_of(scenario, controller, o);
     }
-    return (nnl_station){
+    nnl_station self = {
         .guarded = {controller->law, controller->constants, controller->n_reads, layout->n_outputs,
                     layout->n_inputs},
         .inputs = inputs,
@@ -45,4 +63,6 @@ nnl_station nnl_station_of(const nnl_scenario *scenario, const nnl_controller *c
         .denominator = scenario->clock.denominator,
         .rng = nnl_run_stream(scenario->keys.seed, 0, NNL_STREAM_CONTROLLER, 0),
     };
+    self.at = places_of(&self);
+    return self;
 }

@@ -10,8 +10,7 @@ nnl_station nnl_station_of(const nnl_scenario *scenario, const nnl_controller *c
 
 /* The reals that follow an nnl_station_state. */
 static inline size_t nnl_station_memory(const nnl_station *self, const nnl_controller *controller) {
-    return nnl_station_reals(self) +
-           (controller->memory_size + sizeof(double) - 1) / sizeof(double);
+    return self->at.law + (controller->memory_size + sizeof(double) - 1) / sizeof(double);
 }
 
 #endif

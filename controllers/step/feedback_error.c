@@ -42,7 +42,8 @@ static void follow_setpoint(const nnl_feedback_error *self, const parts *at, siz
     loop->lead = (pid->tf * loop->lead + pid->gains.kd * move) / (pid->tf + pid->sample_time);
 }
 
-/* Weights keep their effect as a peak grows. A frozen network clips what it has not met. */
+/* Weights keep their effect as a peak grows, up to a doubling. A frozen network clips what it has
+ * not met. */
 static void read_features(const nnl_feedback_error *self, const parts *at, size_t index,
                           bool frozen) {
     nnl_feedback_error_loop *loop = &at->loops[index];

@@ -24,6 +24,11 @@ typedef struct {
     nnl_real start; /* if it is not measured, and the caller does not know it */
 } nnl_station_output;
 
+/* Where each array starts among the reals of the state. */
+typedef struct {
+    size_t inputs, slacks, peaks, handover, measured, references, targets, models, law;
+} nnl_station_places;
+
 typedef struct {
     nnl_guarded guarded;
     const nnl_station_input *inputs;
@@ -32,6 +37,7 @@ typedef struct {
     bool takes_reference;
     nnl_real numerator, denominator; /* of the sample time */
     nnl_rng rng;
+    nnl_station_places at;
 } nnl_station;
 
 typedef struct {
@@ -42,8 +48,6 @@ typedef struct {
     uint32_t unused;          /* so that every target has the same size */
     nnl_real reals[];         /* the station's own, and then the law's memory */
 } nnl_station_state;
-
-size_t nnl_station_reals(const nnl_station *self);
 
 /* On a state of all zeros. Either array may be NULL, for what is measured next and for the
  * station's own inputs. */

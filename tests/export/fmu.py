@@ -24,10 +24,9 @@ def nnloop(*words):
 
 def simulate(path, table, names, period):
     assert validate_fmu(str(path)) == []
-    # Each value is repeated at the next instant, which makes it a step and not a ramp.
-    times = np.repeat(np.arange(len(table) + 1) * period, 2)[1:-1]
+    times = np.arange(len(table)) * period
     held = np.rec.fromarrays(
-        [times, *(np.repeat(table[column], 2) for column in names.values())],
+        [times, *(table[name] for name in names)],
         names=["time", *names],
     )
     end = (len(table) - 1) * period
@@ -42,7 +41,7 @@ with tempfile.TemporaryDirectory() as name:
     trace = np.genfromtxt(out / "run/mrac.csv", delimiter=",", names=True)
 
     nnloop("export", *common, "--controller", "mrac", "--to", "fmu", "-o", out / "c")
-    result = simulate(out / "c/mrac.fmu", trace, {n: n for n in ("q", "w", "q_ref")}, 0.015625)
+    result = simulate(out / "c/mrac.fmu", trace, ["q", "w", "q_ref"], 0.015625)
     error = np.abs(result["u"][1:] - trace["u"][:-1]).max()
     print("controller against its run:", error)
     assert error < 1e-9
@@ -50,7 +49,7 @@ with tempfile.TemporaryDirectory() as name:
     data = out / "run/mrac.csv"
     nnloop("identify", data, "--inputs=u", "--outputs=q", "--model=arx", "-o", out / "fit")
     nnloop("export", out / "fit/model.json", "--to", "fmu", "-o", out / "m")
-    result = simulate(out / "m/model.fmu", trace, {"u": "u"}, 0.015625)
+    result = simulate(out / "m/model.fmu", trace, ["u"], 0.015625)
     rows = nnloop("predict", out / "fit/model.json", data, "--warmup=0").split()[1:]
     error = np.abs(result["q"] - np.array(rows, float))[-1000:].max()  # once its start has faded
     print("model against predict:", error)

@@ -93,6 +93,7 @@ static void *run_in_thread(void *scenario) {
 }
 
 Test(api, threads_share_a_scenario_and_the_host_keeps_its_settings) {
+    test_arena(); /* whose first use takes the libraries over */
     gsl_set_error_handler(host_handler);
     openblas_set_num_threads(2);
     const int blas_threads = openblas_get_num_threads();

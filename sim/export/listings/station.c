@@ -84,7 +84,13 @@ NNL_LISTING(nnl_station_output) {
     VALUES(is_angle, is_measured, slot, start);
 }
 
+NNL_LISTING(nnl_station_places) {
+    VALUES(inputs, slacks, peaks, handover, measured, references, targets, models);
+    VALUES(law);
+}
+
 NNL_LISTING(nnl_station) {
+    STRUCT(at, nnl_station_places);
     STRUCT(guarded, nnl_guarded);
     STRUCTS(inputs, nnl_station_input, self->guarded.n_inputs);
     STRUCTS(outputs, nnl_station_output, self->guarded.n_outputs);
