@@ -39,11 +39,8 @@ set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION science)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
-# dpkg-shlibdeps sees neither what is run or loaded later, nor a compiler's own libgomp.
+# dpkg-shlibdeps cannot see what is run or loaded later.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "gnuplot-nox | gnuplot")
-if(CMAKE_C_COMPILER_ID STREQUAL "GNU")
-  string(APPEND CPACK_DEBIAN_PACKAGE_DEPENDS ", libgomp1")
-endif()
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "make, gcc | c-compiler, zip")
 if(matio_file MATCHES "libmatio\\.so\\.([0-9]+)")
   string(APPEND CPACK_DEBIAN_PACKAGE_RECOMMENDS ", libmatio${CMAKE_MATCH_1}")

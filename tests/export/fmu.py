@@ -47,7 +47,7 @@ with tempfile.TemporaryDirectory() as name:
     assert error < 1e-9
 
     data = out / "run/mrac.csv"
-    nnloop("identify", data, "--inputs=u", "--outputs=q", "--model=arx", "-o", out / "fit")
+    nnloop("identify", data, "--inputs=u", "--outputs=q", "--model={type: arx, na: 2, nb: 2, nk: 1}", "-o", out / "fit")
     nnloop("export", out / "fit/model.json", "--to", "fmu", "-o", out / "m")
     result = simulate(out / "m/model.fmu", trace, ["u"], 0.015625)
     rows = nnloop("predict", out / "fit/model.json", data, "--warmup=0").split()[1:]
