@@ -33,7 +33,7 @@ typedef struct {
 
 extern const command run_command, sweep_command, tune_command, check_command, list_command,
     describe_command, new_command, train_command, identify_command, predict_command,
-    inspect_command, export_command;
+    inspect_command, export_command, plot_command;
 
 /* Fills `call` from the words after the command's name. */
 nnl_status parse_arguments(const command *self, int count, char **words, invocation *call,

@@ -4,6 +4,7 @@
 #include "cli/topics.h"
 #include "core/text.h"
 #include "plants/builtin.h"
+#include "sim/report/tables.h"
 #include <string.h>
 
 typedef struct {
@@ -62,7 +63,7 @@ static void print_keys(const invocation *call, const char *caption, const nnl_pa
         if (strcmp(caption, "Keys") != 0) {
             nnl_write(stdout, "%s:\n\n", caption);
         }
-        print_markdown_sheet(sheet);
+        nnl_sheet_write_markdown(sheet, stdout);
     } else {
         print_sheet(sheet, arena);
     }

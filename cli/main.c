@@ -6,11 +6,10 @@
 #include "core/version.h"
 #include <string.h>
 
-const command *const commands[] = {&run_command,      &sweep_command,   &tune_command,
-                                   &identify_command, &train_command,   &predict_command,
-                                   &export_command,   &inspect_command, &check_command,
-                                   &new_command,      &list_command,    &describe_command,
-                                   &help_command,     nullptr};
+const command *const commands[] = {
+    &run_command,     &sweep_command,  &tune_command,     &identify_command, &train_command,
+    &predict_command, &export_command, &plot_command,     &inspect_command,  &check_command,
+    &new_command,     &list_command,   &describe_command, &help_command,     nullptr};
 
 typedef struct {
     int count;

@@ -15,6 +15,7 @@ static nnl_status prepare_replay(const invocation *call, loaded_study *loaded, n
         return NNL_FAIL(err, NNL_IN_FILE("--replay"), "a run's number is whole");
     }
     NNL_TRY(nnl_sweep_replay(&loaded->study, &loaded->plan, run, trials, err));
+    loaded->options.replay = nnl_format(call->arena, "%zu", run);
     if (!flags->output) {
         loaded->options.folder = nnl_format(call->arena, "%s-run-%zu", loaded->options.folder, run);
     }

@@ -14,7 +14,8 @@ static const struct {
     {"reference", "signal", ONE},   {"disturbance", "signal", ONE},
     {"actuator", "actuator", ONE},  {"sensor", "sensor", ONE},
     {"events", "events", LIST_OF},  {"sweep", "sweep", ONE},
-    {"tune", "tune", ONE},          {"baseline", "controller", ONE},
+    {"tune", "tune", ONE},          {"plots", "plots", ONE},
+    {"figures", "figure", MAP_OF},  {"baseline", "controller", ONE},
     {"teacher", "controller", ONE}, {"trainer", "trainer", ONE},
 };
 

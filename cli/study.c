@@ -2,6 +2,7 @@
 
 #include "cli/terminal.h"
 #include "core/config/load.h"
+#include "core/config/yaml.h"
 #include "core/file.h"
 #include "core/text.h"
 #include <string.h>
@@ -18,6 +19,7 @@ const nnl_param output_options[] = {
     NNL_FLAG(study_flags, json, false, "Prints results.json, and nothing else"),
     NNL_FLAG(study_flags, no_plots, false, "Writes no figures and no report"),
     NNL_FLAG(study_flags, no_traces, false, "Writes no <controller>.csv"),
+    FIGURE_OPTIONS,
     THREADS_OPTION(study_flags),
     {0},
 };
@@ -27,7 +29,18 @@ nnl_status apply_overrides(const invocation *call, const nnl_node **root, nnl_er
     for (size_t i = 0; i < nnl_node_length(flags->set); i++) {
         NNL_TRY(nnl_config_override(root, nnl_node_item(flags->set, i)->text, call->arena, err));
     }
-    return NNL_OK;
+    if (flags->format) {
+        const char *list = nnl_format(call->arena, "[%s]", flags->format);
+        const nnl_node *formats = nullptr;
+        NNL_TRY(nnl_yaml_parse(list, strlen(list), NNL_IN_FILE("--format"), &formats, call->arena,
+                               err));
+        NNL_TRY(nnl_node_set(root, "plots.formats", formats, call->arena, err));
+    }
+    return flags->width
+               ? nnl_node_set(root, "plots.width",
+                              nnl_node_scalar(flags->width, NNL_IN_FILE("--width"), call->arena),
+                              call->arena, err)
+               : NNL_OK;
 }
 
 nnl_status apply_scenario_options(const invocation *call, const nnl_node **root, nnl_error *err) {

@@ -8,13 +8,18 @@
 
 typedef struct {
     const nnl_node *set;
-    const char *seed, *output;
+    const char *seed, *output, *format, *width;
     bool json, no_plots, no_traces;
     size_t threads;
     double replay;
 } study_flags;
 
 extern const nnl_param scenario_options[], output_options[];
+
+#define FIGURE_OPTIONS                                                                      \
+    OPTION(NNL_PARAM_TEXT, study_flags, format, "A,B", "Figures also as png, pdf or tikz"), \
+        OPTION(NNL_PARAM_TEXT, study_flags, width, "WIDTH",                                 \
+               "Of figures: screen, column, page, or mm")
 
 /* A table row for an option whose value --help calls `value_name`. */
 #define OPTION(kind, type, field, value_name, help_) \
@@ -32,7 +37,7 @@ typedef struct {
     nnl_tune_brief brief; /* if it has `tune` */
 } loaded_study;
 
-/* Those of --set. */
+/* Those of --set, --format and --width. */
 nnl_status apply_overrides(const invocation *call, const nnl_node **root, nnl_error *err);
 
 /* Those, and --seed. */

@@ -36,17 +36,3 @@ void print_sheet(const nnl_sheet *sheet, nnl_arena *arena) {
     }
     nnl_write(stdout, "\n\n");
 }
-
-void print_markdown_sheet(const nnl_sheet *sheet) {
-    for (size_t i = 0; i < sheet->n_cells; i++) {
-        nnl_write(stdout, "| ");
-        for (const char *c = sheet->cells[i].text; *c; c++) {
-            nnl_write(stdout, strchr("|*<[", *c) ? "\\%c" : "%c", *c);
-        }
-        nnl_write(stdout, (i + 1) % sheet->columns == 0 ? " |\n" : " ");
-        for (size_t j = 0; i + 1 == sheet->columns && j < sheet->columns; j++) {
-            nnl_write(stdout, j + 1 == sheet->columns ? "|---|\n" : "|---");
-        }
-    }
-    nnl_write(stdout, "\n");
-}

@@ -12,6 +12,4 @@ void write_plain(FILE *file, const char *text);
 /* The best of a column has a star. */
 void print_sheet(const nnl_sheet *sheet, nnl_arena *arena);
 
-void print_markdown_sheet(const nnl_sheet *sheet);
-
 #endif

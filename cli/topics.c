@@ -4,6 +4,7 @@
 #include "sim/identify/generate.h"
 #include "sim/identify/plan.h"
 #include "sim/identify/registry.h"
+#include "sim/report/plots.h"
 #include "sim/scenario/sections.h"
 #include "sim/sweep/plan.h"
 #include "sim/train/plan.h"
@@ -20,6 +21,8 @@ static const nnl_type_info *const sections[] = {
     SECTION("actuator", "Between the controller and the plant", nnl_actuator_params),
     SECTION("sensor", "Between the plant and the controller", nnl_sensor_params),
     SECTION("events", "A list of changes to the plant, at their exact times", nnl_event_params),
+    SECTION("plots", "How figures are drawn", nnl_plots_params),
+    SECTION("figure", "One of the figures under plots", nnl_plot_params),
     SECTION("sweep", "The runs of 'nnloop sweep'", nnl_sweep_params),
     SECTION("grid", "Evenly spaced values for a path of a sweep", nnl_sweep_range_params),
     SECTION("random", "The draw for a path of a sweep", nnl_sweep_draw_params),

@@ -132,3 +132,29 @@ const char *nnl_markup_text(const char *text, nnl_arena *arena) {
     }
     return nnl_built(&safe);
 }
+
+/* Braces keep characters apart that TeX would join, as in -- or ?`. The straight double quote is in
+ * the typewriter font of every encoding. */
+const char *nnl_latex_text(const char *text, nnl_arena *arena) {
+    static const char special[] = "\\~^<>|`'\"[";
+    static const char *const spelled[] = {"\\textbackslash{}",   "\\textasciitilde{}",
+                                          "\\textasciicircum{}", "\\textless{}",
+                                          "\\textgreater{}",     "\\textbar{}",
+                                          "\\textasciigrave{}",  "\\textquotesingle{}",
+                                          "\\texttt{\\char34}",  "{[}"};
+    nnl_builder safe = {.arena = arena};
+    for (; *text; text++) {
+        const char *found = strchr(special, *text);
+        if (found) {
+            nnl_append(&safe, "%s", spelled[found - special]);
+        } else {
+            const bool would_join = text[1] == *text && strchr("-,", *text);
+            nnl_append(&safe,
+                       strchr("#$%&_{}", *text)     ? "\\%c"
+                       : would_join || *text == '*' ? "{%c}"
+                                                    : "%c",
+                       (unsigned char)*text < ' ' ? ' ' : *text);
+        }
+    }
+    return nnl_built(&safe);
+}

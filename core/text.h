@@ -66,4 +66,7 @@ static inline const char *nnl_built(const nnl_builder *self) {
 /* As the text of an element or an attribute, in HTML or XML. */
 const char *nnl_markup_text(const char *text, nnl_arena *arena);
 
+/* As running text in LaTeX. */
+const char *nnl_latex_text(const char *text, nnl_arena *arena);
+
 #endif

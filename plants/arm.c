@@ -29,8 +29,13 @@ NNL_INLINE void equations(const arm *p, double t, const double *x, const double 
 
 NNL_DEFINE_BUILTIN(arm);
 
+static nnl_pose pose(const double *, const double *x) {
+    return (nnl_pose){2, false, {{0, 0}, {sin(x[ANGLE]), -cos(x[ANGLE])}}};
+}
+
 const nnl_plant_type nnl_plant_arm = {
     .info = {.name = "arm", .summary = "A one-link arm under gravity, driven by a torque"},
     .build = nnl_builtin_build,
     .builtin = &builtin,
+    .pose = pose,
 };

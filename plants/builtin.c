@@ -25,6 +25,7 @@ nnl_status nnl_builtin_build(const void *settings, const nnl_plant_request *requ
         .n_params = n_params,
         .rest = request->type->rest,
         .drive = request->type->drive,
+        .pose = request->type->pose,
         .work_extra = 3 * builtin->n_states,
     };
     return nnl_params_read(request->keys.params,

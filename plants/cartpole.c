@@ -44,8 +44,17 @@ NNL_INLINE void equations(const cartpole *p, double t, const double *x, const do
 
 NNL_DEFINE_TURNING_BUILTIN(cartpole, ANGLE);
 
+static nnl_pose pose(const double *values, const double *x) {
+    const double length = 2 * values[offsetof(cartpole, L) / sizeof(double)];
+    return (nnl_pose){
+        2,
+        true,
+        {{x[POSITION], 0}, {x[POSITION] + length * sin(x[ANGLE]), length * cos(x[ANGLE])}}};
+}
+
 const nnl_plant_type nnl_plant_cartpole = {
     .info = {.name = "cartpole", .summary = "A pole balanced on a cart that a force pushes"},
     .build = nnl_builtin_build,
     .builtin = &builtin,
+    .pose = pose,
 };

@@ -52,9 +52,19 @@ NNL_INLINE void equations(const manipulator *p, double t, const double *x, const
 
 NNL_DEFINE_TURNING_BUILTIN(manipulator, ELBOW);
 
+static nnl_pose pose(const double *, const double *x) {
+    const double elbow[] = {cos(x[SHOULDER]), sin(x[SHOULDER])};
+    const double turn = x[SHOULDER] + x[ELBOW];
+    return (nnl_pose){
+        3,
+        false,
+        {{0, 0}, {elbow[0], elbow[1]}, {elbow[0] + 0.8 * cos(turn), elbow[1] + 0.8 * sin(turn)}}};
+}
+
 const nnl_plant_type nnl_plant_manipulator = {
     .info = {.name = "manipulator",
              .summary = "A horizontal arm of two links, with a torque at each joint"},
     .build = nnl_builtin_build,
     .builtin = &builtin,
+    .pose = pose,
 };

@@ -49,6 +49,14 @@ typedef struct {
     bool is_held;
 } nnl_rest_value;
 
+/* For an animation: a chain of joints, seen with y upwards. */
+enum { NNL_MOST_JOINTS = 3 };
+typedef struct {
+    size_t count;
+    bool has_cart; /* at the first, which is otherwise fixed */
+    double joints[NNL_MOST_JOINTS][2];
+} nnl_pose;
+
 /* clang-format off */
 #define NNL_HELD(value) {value, true}
 #define NNL_NEAR(value) {value, false}
@@ -66,8 +74,9 @@ struct nnl_plant {
         *drive;   /* a parameter that scales an outside force, 0 in the nominal plant; or nullptr */
     double delay; /* of every input */
     bool has_edges;
-    const nnl_plant_origin *origin; /* or nullptr */
-    size_t work_rows, work_extra;   /* `work` holds work_rows * width + work_extra values */
+    nnl_pose (*pose)(const double *params, const double *x); /* or nullptr */
+    const nnl_plant_origin *origin;                          /* or nullptr */
+    size_t work_rows, work_extra; /* `work` holds work_rows * width + work_extra values */
 };
 
 /* The keys that every plant takes. */
@@ -92,8 +101,9 @@ struct nnl_plant_type {
     nnl_status (*build)(const void *settings, const nnl_plant_request *request, nnl_plant *plant,
                         nnl_arena *arena, nnl_error *err);
     const struct nnl_builtin *builtin; /* if its equations are written in C */
-    const nnl_rest_value *rest;        /* these two as in nnl_plant */
+    const nnl_rest_value *rest;        /* these three as in nnl_plant */
     const char *drive;
+    nnl_pose (*pose)(const double *params, const double *x);
 };
 
 extern nnl_registry nnl_plant_registry;

@@ -38,7 +38,7 @@ nnl_status nnl_study_begin(nnl_study *study, nnl_error *err) {
         .source = scenario->root,
         .arena = study->arena,
     };
-    return nnl_publish_begin(study->options, &study->folder, study->arena, err);
+    return nnl_publish_begin(study->options, study->findings, &study->folder, err);
 }
 
 /* The fairness of a comparison rests on this. */

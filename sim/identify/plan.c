@@ -12,6 +12,7 @@ const nnl_param nnl_identify_study_params[] = {
     NNL_NODE(nnl_identify_keys, extends, 0, "A study to load first"),
     NNL_NODE(nnl_identify_keys, data, NNL_REQUIRED,
              "A file, or an experiment on a plant; or a list, with one for each experiment"),
+    NNL_NODE(nnl_identify_keys, plots, 0, "The formats and the width of figures"),
     NNL_NODE(nnl_identify_keys, require, 0,
              "Conditions, as in test.y.fit > 90 or held_back.y.rmse < held_back.y.linear_rmse"),
     {0},

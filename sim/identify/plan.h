@@ -7,7 +7,7 @@
 typedef struct {
     nnl_identify_settings settings; /* first, so that nnl_identify_params fills it */
     const char *title;
-    const nnl_node *extends, *data, *require;
+    const nnl_node *extends, *data, *require, *plots;
     const nnl_node *inputs, *outputs, *time, *test;
     double sample_time, time_limit; /* NaN if they are not given */
     const nnl_node *network, *hidden, *trainer, *epochs;

@@ -167,7 +167,7 @@ nnl_status nnl_identify_search(nnl_identify_study *study, const nnl_study_option
     settings.sample_time = study->data.sample_time;
     settings.threads = options->threads;
     settings.progress = progress;
-    NNL_TRY(nnl_publish_begin(options, &study->folder, study->arena, err));
+    NNL_TRY(nnl_publish_begin(options, &study->findings, &study->folder, err));
     NNL_TRY(nnl_folder_create(study->folder, "model.json", &study->model_file, err));
     NNL_TRY(options->no_traces ? NNL_OK : write_generated(study, err));
     NNL_TRY(nnl_identify(&settings, &study->data.samples, result, study->arena, err));

@@ -33,6 +33,7 @@ typedef struct {
     nnl_range range;  /* of the data that must show; empty leaves it to gnuplot */
     nnl_range bounds; /* drawn as lines where they are finite */
     bool is_logarithmic;
+    bool is_exact; /* the range gets no margin */
     nnl_curve *curves;
     size_t n_curves;
 } nnl_panel;
@@ -64,6 +65,8 @@ typedef struct {
 typedef struct {
     const char *stem; /* of its files */
     const char *caption, *x_label;
+    bool shows_caption; /* within the picture too */
+    bool is_drawn;      /* its SVG is written already, and it has no panels */
     nnl_range x_range;
     bool is_x_logarithmic, is_tall;
     nnl_surface surface;
@@ -73,10 +76,28 @@ typedef struct {
     size_t n_panels;
 } nnl_figure;
 
+/* What it takes to draw more figures from a run's traces. */
+typedef struct {
+    struct nnl_trace_info {
+        const char *name, *title; /* its controller's, and that for a legend */
+        bool is_ok, has_rows;
+    } *runs;
+    struct nnl_trace_signal {
+        const char *name, *unit;
+        nnl_range bounds;
+        bool is_held; /* between samples */
+    } *signals;
+    const double *marks;
+    size_t n_runs, n_signals, n_marks;
+} nnl_traces;
+
 typedef struct {
     nnl_figure *items;
     size_t count;
+    nnl_traces traces; /* of no runs, unless the study is a run */
 } nnl_figures;
+
+#define NNL_ANIMATION "animation" /* its stem */
 
 enum { NNL_MOST_FIGURE_MEGABYTES = 256 };
 
@@ -93,15 +114,17 @@ nnl_figure *nnl_figures_add(nnl_figures *figures, const char *stem, const char *
 nnl_panel *nnl_figure_panel(nnl_figure *figure, const char *name, const char *unit,
                             nnl_arena *arena);
 
+/* As #RRGGBB. */
+const char *nnl_figure_colour(size_t index);
+
+/* "x (m)". The unit may be nullptr. */
+const char *nnl_axis_label(const char *name, const char *unit, nnl_arena *arena);
+
 /* Makes the panel show this range, on a logarithmic scale if it is wide. */
 void nnl_panel_fit(nnl_panel *panel, nnl_range range);
 
 /* Opens the file STEM.dat for a curve of its first two columns, which it adds to the panel. */
 nnl_status nnl_panel_curve(nnl_panel *panel, const char *stem, nnl_curve curve, nnl_folder *folder,
                            FILE **file, nnl_arena *arena, nnl_error *err);
-
-/* Writes STEM.gp, which draws STEM.svg. */
-nnl_status nnl_figure_write_script(const nnl_figure *figure, nnl_folder *folder, nnl_arena *arena,
-                                   nnl_error *err);
 
 #endif

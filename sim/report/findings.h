@@ -26,6 +26,8 @@ typedef struct {
 
 typedef struct {
     const char *title, *subtitle;
+    const char *command; /* these two are set with the results */
+    size_t seed;
     const char *source_kind; /* "Scenario" */
     const nnl_node *source;  /* the settings, for the end of the page */
     nnl_sheet *sheets;

@@ -13,7 +13,8 @@
 
 typedef struct {
     const char *name;
-    FILE *file;      /* while it is open */
+    FILE *file; /* while it is open */
+    bool is_scratch;
     struct stat old; /* of the file that it will replace; all zero if there is none */
 } claim;
 
@@ -23,6 +24,7 @@ struct nnl_folder {
     const char **made; /* folders that did not exist, outermost first */
     size_t n_made;
     nnl_manifest old;
+    bool keeps_all;
     claim *claims;
     size_t n_claims;
     nnl_arena *arena;
@@ -138,14 +140,29 @@ nnl_status nnl_folder_claim(nnl_folder *folder, const char *name, nnl_error *err
     return check_replaceable(folder, added, err);
 }
 
+static nnl_status open_claim(const nnl_folder *self, claim *wanted, FILE **file, nnl_error *err) {
+    *file = wanted->file = fopen(staged_path(self, wanted->name), "wxe");
+    return *file ? NNL_OK : NNL_FAIL_IO(err, final_path(self, wanted->name), "write");
+}
+
 nnl_status nnl_folder_create(nnl_folder *folder, const char *name, FILE **file, nnl_error *err) {
     size_t index = nnl_find_name(NNL_NAMES(folder->claims, folder->n_claims), name);
     if (index == NNL_NONE) {
         index = folder->n_claims;
         NNL_TRY(nnl_folder_claim(folder, name, err));
     }
-    *file = folder->claims[index].file = fopen(staged_path(folder, name), "wxe");
-    return *file ? NNL_OK : NNL_FAIL_IO(err, final_path(folder, name), "write");
+    return open_claim(folder, &folder->claims[index], file, err);
+}
+
+nnl_status nnl_folder_create_scratch(nnl_folder *folder, const char *name, FILE **file,
+                                     nnl_error *err) {
+    claim *added = NNL_PUSH(folder->arena, claim, folder->claims, folder->n_claims);
+    *added = (claim){nnl_format(folder->arena, "%s", name), .is_scratch = true};
+    return open_claim(folder, added, file, err);
+}
+
+void nnl_folder_keep_all(nnl_folder *folder) {
+    folder->keeps_all = true;
 }
 
 static nnl_status finish_file(FILE *file, const char *path, nnl_error *err) {
@@ -187,7 +204,8 @@ nnl_status nnl_folder_commit(nnl_folder *folder, nnl_error *err) {
     nnl_manifest fresh = {0};
     for (size_t i = 0; i < folder->n_claims; i++) {
         nnl_written_file file = {.name = folder->claims[i].name};
-        if (nnl_checksum(staged_path(folder, file.name), &file.checksum)) {
+        if (!folder->claims[i].is_scratch &&
+            nnl_checksum(staged_path(folder, file.name), &file.checksum)) {
             NNL_TRY(check_replaceable(folder, &folder->claims[i], err));
             *NNL_PUSH(folder->arena, nnl_written_file, fresh.files, fresh.count) = file;
         }
@@ -205,7 +223,7 @@ nnl_status nnl_folder_commit(nnl_folder *folder, nnl_error *err) {
             !nnl_manifest_owns(&folder->old, name, path)) {
             continue;
         }
-        if (strcmp(name, NNL_TUNED_SCENARIO) == 0) {
+        if (folder->keeps_all || strcmp(name, NNL_TUNED_SCENARIO) == 0) {
             nnl_written_file *kept =
                 NNL_PUSH(folder->arena, nnl_written_file, fresh.files, fresh.count);
             kept->name = name;

@@ -19,6 +19,13 @@ nnl_status nnl_folder_claim(nnl_folder *folder, const char *name, nnl_error *err
 /* Claims and opens a file. The folder closes it, and reports any failure to write it. */
 nnl_status nnl_folder_create(nnl_folder *folder, const char *name, FILE **file, nnl_error *err);
 
+/* The same for a file that never leaves the staging folder. */
+nnl_status nnl_folder_create_scratch(nnl_folder *folder, const char *name, FILE **file,
+                                     nnl_error *err);
+
+/* The commit will remove nothing that an earlier run wrote. */
+void nnl_folder_keep_all(nnl_folder *folder);
+
 /* Closes the files written so far, so that another program can read them. */
 nnl_status nnl_folder_flush(nnl_folder *folder, nnl_error *err);
 

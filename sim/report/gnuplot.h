@@ -1,11 +1,13 @@
-/* Running gnuplot, without a shell. */
+/* Drawing figures with gnuplot. */
 #ifndef NNL_SIM_REPORT_GNUPLOT_H
 #define NNL_SIM_REPORT_GNUPLOT_H
 
+#include "sim/report/canvas.h"
 #include "sim/report/figure.h"
 
-/* Draws the figures whose scripts are in `folder`. Returns nullptr, or what went wrong; no
- * half-drawn figure is then left. */
-const char *nnl_gnuplot_draw(nnl_figures figures, const char *folder, nnl_arena *arena);
+/* Into the folder, from data files in its staging folder. If figures are missing, `warning` says
+ * why. */
+nnl_status nnl_gnuplot_draw(nnl_figures figures, nnl_canvas canvas, nnl_folder *folder,
+                            const char **warning, nnl_arena *arena, nnl_error *err);
 
 #endif

@@ -4,8 +4,10 @@
 
 enum { RESULTS_VERSION = 1 };
 
-json_t *nnl_json_results(const char *command, size_t seed, const nnl_findings *findings) {
+json_t *nnl_json_results(const char *command, size_t seed, nnl_findings *findings) {
     json_t *results = nnl_json_own(findings->arena, json_object());
+    findings->command = command;
+    findings->seed = seed;
     nnl_json_set_text(results, "format", "nnloop results");
     nnl_json_set_count(results, "version", RESULTS_VERSION);
     nnl_json_set_text(results, "nnloop", NNL_VERSION);

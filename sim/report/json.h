@@ -7,7 +7,7 @@
 #include "sim/report/findings.h"
 
 /* With its format, version, title and seed. The arena owns it. */
-json_t *nnl_json_results(const char *command, size_t seed, const nnl_findings *findings);
+json_t *nnl_json_results(const char *command, size_t seed, nnl_findings *findings);
 
 /* The object under `key`, which is made if it is missing. */
 json_t *nnl_json_child(json_t *object, const char *key);

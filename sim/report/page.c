@@ -17,29 +17,25 @@ static const char style[] =
     ".holds{color:#006b4d}.fails{color:#b00020;font-weight:700}img{width:100%}\n"
     "pre{background:#f5f5f5;padding:1em;overflow-x:auto}\n";
 
-static void write_text(FILE *file, const char *text) {
-    for (; *text; text++) {
-        nnl_write(file, strchr("<>&\"'", *text) ? "&#%d;" : "%c", *text);
-    }
+typedef struct {
+    FILE *file;
+    nnl_arena *arena;
+} page;
+
+static void write_element(const page *self, const char *tag, const char *class, const char *text) {
+    nnl_write(self->file, "<%s%s>%s</%s>", tag,
+              class ? nnl_format(self->arena, " class=\"%s\"", class) : "",
+              nnl_markup_text(text, self->arena), tag);
 }
 
-static void write_element(FILE *file, const char *tag, const char *class, const char *text) {
-    nnl_write(file, "<%s", tag);
-    if (class) {
-        nnl_write(file, " class=\"%s\"", class);
-    }
-    nnl_write(file, ">");
-    write_text(file, text);
-    nnl_write(file, "</%s>", tag);
-}
-
-static void write_sheet(FILE *file, const nnl_sheet *sheet) {
-    write_element(file, "h2", nullptr, sheet->caption);
+static void write_sheet(const page *self, const nnl_sheet *sheet) {
+    FILE *file = self->file;
+    write_element(self, "h2", nullptr, sheet->caption);
     nnl_write(file, "\n<table>");
     for (size_t i = 0; i < sheet->n_cells; i++) {
         const nnl_sheet_cell *cell = &sheet->cells[i];
         nnl_write(file, "%s", i % sheet->columns == 0 ? "\n<tr>" : "");
-        write_element(file, i < sheet->columns ? "th" : "td",
+        write_element(self, i < sheet->columns ? "th" : "td",
                       cell->is_best     ? "number best"
                       : cell->is_number ? "number"
                                         : nullptr,
@@ -48,41 +44,42 @@ static void write_sheet(FILE *file, const nnl_sheet *sheet) {
     nnl_write(file, "\n</table>\n");
 }
 
-static void write_sheets(FILE *file, const nnl_findings *findings, bool only_in_report) {
+static void write_sheets(const page *self, const nnl_findings *findings, bool only_in_report) {
     for (size_t i = 0; i < findings->n_sheets; i++) {
         if (findings->sheets[i].only_in_report == only_in_report) {
-            write_sheet(file, &findings->sheets[i]);
+            write_sheet(self, &findings->sheets[i]);
         }
     }
 }
 
-static void write_checks(FILE *file, const nnl_findings *findings) {
+static void write_checks(const page *self, const nnl_findings *findings) {
+    FILE *file = self->file;
     nnl_write(file, "<h2>Requirements</h2>\n<table>\n");
     for (size_t i = 0; i < findings->n_checks; i++) {
         const nnl_check *check = &findings->checks[i];
         const char *verdict = check->holds ? "holds" : "fails";
         nnl_write(file, "<tr>");
-        write_element(file, "td", verdict, verdict);
-        write_element(file, "td", nullptr, check->line);
-        write_element(file, "td", "quiet", check->values);
+        write_element(self, "td", verdict, verdict);
+        write_element(self, "td", nullptr, check->line);
+        write_element(self, "td", "quiet", check->values);
         nnl_write(file, "\n");
     }
     nnl_write(file, "</table>\n");
 }
 
 /* As an image, an SVG can run no script, and its names cannot clash with another's. */
-static void write_figure(FILE *file, const nnl_figure *figure, const char *folder,
-                         nnl_arena *arena) {
+static void write_figure(const page *self, const nnl_figure *figure, const char *folder) {
+    FILE *file = self->file;
+    nnl_arena *arena = self->arena;
     nnl_bytes svg;
     nnl_error unused;
     if (nnl_file_read(nnl_format(arena, "%s/%s.svg", folder, figure->stem),
                       NNL_MOST_FIGURE_MEGABYTES, &svg, arena, &unused) != NNL_OK) {
         return;
     }
-    write_element(file, "h2", nullptr, figure->caption);
-    nnl_write(file, "\n<img alt=\"");
-    write_text(file, figure->caption);
-    nnl_write(file, "\" src=\"data:image/svg+xml;charset=utf-8,");
+    write_element(self, "h2", nullptr, figure->caption);
+    nnl_write(file, "\n<img alt=\"%s\" src=\"data:image/svg+xml;charset=utf-8,",
+              nnl_markup_text(figure->caption, arena));
     for (const char *rest = svg.data; *rest;) {
         const size_t plain = strcspn(rest, "\"#%&<>\t\r\n");
         (void)fwrite(rest, 1, plain, file);
@@ -96,27 +93,28 @@ static void write_figure(FILE *file, const nnl_figure *figure, const char *folde
 
 void nnl_page_write(FILE *file, const nnl_findings *findings, nnl_figures figures,
                     const char *folder) {
+    const page *self = &(page){file, findings->arena};
     nnl_write(file, "<!DOCTYPE html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n"
                     "<meta name=\"viewport\" content=\"width=device-width\">\n");
-    write_element(file, "title", nullptr, findings->title);
+    write_element(self, "title", nullptr, findings->title);
     nnl_write(file, "\n<style>\n%s</style>\n", style);
-    write_element(file, "h1", nullptr, findings->title);
-    write_element(file, "p", "quiet", findings->subtitle);
-    write_sheets(file, findings, false);
+    write_element(self, "h1", nullptr, findings->title);
+    write_element(self, "p", "quiet", findings->subtitle);
+    write_sheets(self, findings, false);
     for (size_t i = 0; i < findings->n_remarks; i++) {
-        write_element(file, "p", nullptr, findings->remarks[i]);
+        write_element(self, "p", nullptr, findings->remarks[i]);
     }
     if (findings->n_checks > 0) {
-        write_checks(file, findings);
+        write_checks(self, findings);
     }
     if (findings->warning) {
-        write_element(file, "p", "fails", findings->warning);
+        write_element(self, "p", "fails", findings->warning);
     }
     for (size_t i = 0; i < figures.count; i++) {
-        write_figure(file, &figures.items[i], folder, findings->arena);
+        write_figure(self, &figures.items[i], folder);
     }
-    write_sheets(file, findings, true);
+    write_sheets(self, findings, true);
     nnl_write(file, "<h2>%s, as nnloop " NNL_VERSION " ran it</h2>\n", findings->source_kind);
-    write_element(file, "pre", nullptr, nnl_yaml_text(findings->source, false, findings->arena));
+    write_element(self, "pre", nullptr, nnl_yaml_text(findings->source, false, findings->arena));
     nnl_write(file, "\n</html>\n");
 }

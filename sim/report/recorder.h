@@ -3,18 +3,8 @@
 #define NNL_SIM_REPORT_RECORDER_H
 
 #include "sim/report/columns.h"
+#include "sim/report/sketch.h"
 #include <stdio.h>
-
-typedef struct {
-    double t, value;
-} nnl_sketch_point;
-
-/* For each stretch of rows and each column, the lowest and the highest point, so that thinning
- * loses no spike. */
-typedef struct {
-    nnl_sketch_point (*extremes)[2]; /* [stretch * columns + column] */
-    size_t rows_in_stretch, n_rows;
-} nnl_sketch;
 
 typedef struct {
     nnl_columns columns;
@@ -29,10 +19,5 @@ nnl_recorder nnl_recorder_new(const nnl_run *run, FILE *trace, bool sketches, nn
 
 /* For an nnl_observer. */
 void nnl_recorder_add(void *recorder, const nnl_row_values *row);
-
-/* Column c of the trace becomes a time and a value, in columns 2 c + 1 and 2 c + 2. */
-void nnl_sketch_write(const nnl_recorder *recorder, FILE *file);
-
-nnl_range nnl_sketch_range(const nnl_recorder *recorder, size_t column);
 
 #endif

@@ -9,9 +9,8 @@ typedef struct {
     const nnl_trial *trials;
     size_t count;
     const nnl_scenario *scenario; /* of the runs themselves */
-    const char **files, **titles;
-    double *marks;
-    size_t n_marks;
+    const char **files;
+    const nnl_traces *traces;
     bool any_ok;
     size_t longest; /* the trial that went furthest */
 } painter;
@@ -25,8 +24,8 @@ static nnl_figure *add_figure(const painter *self, const char *stem, const char 
         .caption = caption,
         .x_label = "time",
         .x_range = {0, nnl_clock_time(&self->scenario->clock, rows > 2 ? rows - 1 : 1)},
-        .marks = self->marks,
-        .n_marks = self->n_marks,
+        .marks = self->traces->marks,
+        .n_marks = self->traces->n_marks,
     };
     return figure;
 }
@@ -39,7 +38,7 @@ static void add_curve(const painter *self, nnl_panel *panel, size_t trial, size_
     if (column == NNL_NONE || recorder->sketch.n_rows == 0) {
         return;
     }
-    const bool is_thinned = recorder->sketch.rows_in_stretch > 2;
+    const bool is_thinned = nnl_sketch_is_thinned(&recorder->sketch);
     *NNL_PUSH(self->study->arena, nnl_curve, panel->curves, panel->n_curves) = (nnl_curve){
         .title = title,
         .file = self->files[trial],
@@ -49,7 +48,7 @@ static void add_curve(const painter *self, nnl_panel *panel, size_t trial, size_
         .colour = trial,
     };
     if (!self->any_ok || self->trials[trial].outcome.status == NNL_RUN_OK) {
-        panel->range = nnl_range_around(panel->range, nnl_sketch_range(recorder, column));
+        panel->range = nnl_range_around(panel->range, nnl_sketch_range(&recorder->sketch, column));
     }
 }
 
@@ -80,7 +79,7 @@ static void add_comparison(const painter *self, nnl_figure *figure, nnl_column_k
               "reference");
     for (size_t i = 0; i < self->count; i++) {
         add_curve(self, panel, i, column_of(self, i, kind, index),
-                  kind == NNL_COLUMN_INPUT ? NNL_STAIRS : NNL_LINE, self->titles[i]);
+                  kind == NNL_COLUMN_INPUT ? NNL_STAIRS : NNL_LINE, self->traces->runs[i].title);
     }
     add_curve(self, panel, lead, column_of(self, lead, NNL_COLUMN_MODEL, output), NNL_TARGET,
               "model");
@@ -133,25 +132,62 @@ static void add_learning(const painter *self, size_t trial) {
     }
 }
 
-static void find_marks(painter *self) {
-    for (size_t i = 0; i < self->scenario->n_events; i++) {
-        const double at = self->scenario->events[i].at;
-        if (at > 0 && (self->n_marks == 0 || self->marks[self->n_marks - 1] != at)) {
-            *NNL_PUSH(self->study->arena, double, self->marks, self->n_marks) = at;
+static void add_signals(nnl_traces *self, const nnl_run *run, nnl_arena *arena) {
+    const nnl_columns columns = nnl_columns_of(run, arena);
+    const nnl_scenario *scenario = run->scenario;
+    for (const nnl_trace_column *column = columns.items; column < columns.items + columns.n_traced;
+         column++) {
+        struct nnl_trace_signal signal = {column->name, column->unit, NNL_NO_RANGE,
+                                          column->kind == NNL_COLUMN_INPUT};
+        if (column->kind == NNL_COLUMN_INPUT) {
+            signal.bounds = (nnl_range){scenario->actuators[column->index].min,
+                                        scenario->actuators[column->index].max};
+        } else if (column->kind == NNL_COLUMN_SIGNAL) {
+            signal.bounds = scenario->limits[column->index];
+        }
+        if (nnl_find_name(NNL_NAMES(self->signals, self->n_signals), column->name) == NNL_NONE) {
+            *NNL_PUSH(arena, struct nnl_trace_signal, self->signals, self->n_signals) = signal;
         }
     }
+}
+
+nnl_traces nnl_run_traces(const nnl_scenario *scenario, const nnl_trial *trials, nnl_arena *arena) {
+    const nnl_scenario *world = trials[0].block[trials[0].lane].scenario;
+    nnl_traces self = {0};
+    double *marks = nullptr;
+    for (size_t i = 0; i < scenario->n_contenders; i++) {
+        const char *name = scenario->contenders[i].name;
+        const nnl_outcome *outcome = &trials[i].outcome;
+        const bool is_ok = outcome->status == NNL_RUN_OK;
+        const char *title = is_ok
+                                ? name
+                                : nnl_format(arena, "%s (%s at %.4g)", name,
+                                             nnl_run_status_names[outcome->status], outcome->time);
+        *NNL_PUSH(arena, struct nnl_trace_info, self.runs, self.n_runs) =
+            (struct nnl_trace_info){name, title, is_ok, outcome->samples > 0};
+        add_signals(&self, &trials[i].block[trials[i].lane], arena);
+    }
+    for (size_t i = 0; i < world->n_events; i++) {
+        const double at = world->events[i].at;
+        if (at > 0 && (self.n_marks == 0 || marks[self.n_marks - 1] != at)) {
+            *NNL_PUSH(arena, double, marks, self.n_marks) = at;
+        }
+    }
+    self.marks = marks;
+    return self;
 }
 
 nnl_status nnl_run_illustrate(nnl_study *study, const nnl_trial *trials, nnl_error *err) {
     nnl_arena *arena = study->arena;
     const size_t count = study->scenario->n_contenders;
+    study->figures.traces = nnl_run_traces(study->scenario, trials, arena);
     painter self = {
         .study = study,
         .trials = trials,
         .count = count,
         .scenario = trials[0].block[trials[0].lane].scenario,
         .files = NNL_NEW(arena, const char *, count),
-        .titles = NNL_NEW(arena, const char *, count),
+        .traces = &study->figures.traces,
     };
     for (size_t i = 0; i < count; i++) {
         const char *name = study->scenario->contenders[i].name;
@@ -159,19 +195,20 @@ nnl_status nnl_run_illustrate(nnl_study *study, const nnl_trial *trials, nnl_err
         const bool is_ok = outcome->status == NNL_RUN_OK;
         self.any_ok |= is_ok;
         self.longest = outcome->samples > trials[self.longest].outcome.samples ? i : self.longest;
-        self.titles[i] = is_ok ? name
-                               : nnl_format(arena, "%s (%s at %.4g)", name,
-                                            nnl_run_status_names[outcome->status], outcome->time);
         self.files[i] = nnl_format(arena, "%s.dat", name);
         FILE *file = nullptr;
         NNL_TRY(nnl_folder_create(study->folder, self.files[i], &file, err));
-        nnl_sketch_write(&trials[i].recorder, file);
+        for (size_t j = 0; j < trials[i].recorder.columns.count; j++) {
+            nnl_write(file, "%s t %s", j == 0 ? "#" : "", trials[i].recorder.columns.items[j].name);
+        }
+        nnl_write(file, "\n");
+        nnl_sketch_write(&trials[i].recorder.sketch, file);
     }
     if (trials[self.longest].outcome.samples == 0) {
         return NNL_OK;
     }
-    find_marks(&self);
     add_comparisons(&self);
+    NNL_TRY(nnl_run_animate(study, trials, err));
     for (size_t i = 0; i < count; i++) {
         NNL_TRY(nnl_run_draw_training(study, trials[i].block[trials[i].lane].controller, i, err));
         add_learning(&self, i);

@@ -4,6 +4,7 @@
 #include "core/text.h"
 #include "nn/data/scaling.h"
 #include "sim/report/json.h"
+#include "sim/report/plots.h"
 #include "sim/require.h"
 #include <string.h>
 
@@ -38,6 +39,10 @@ static nnl_facts facts_of(const nnl_scenario *scenario, const nnl_trial *trials,
 
 nnl_status nnl_run_check(const nnl_scenario *scenario, nnl_arena *arena, nnl_error *err) {
     nnl_findings unused = {.arena = arena};
+    if (scenario->keys.plots) {
+        const nnl_traces traces = nnl_run_traces(scenario, nnl_trials_of(scenario, arena), arena);
+        NNL_TRY(nnl_plots_read(scenario->root, &traces, &(nnl_plots){0}, arena, err));
+    }
     return nnl_require_judge(scenario->keys.require, facts_of(scenario, nullptr, arena), false,
                              &unused, err);
 }
@@ -61,6 +66,7 @@ static void observe_row(void *context, const nnl_row_values *row) {
     nnl_trial *trial = context;
     const nnl_plant *plant = &trial->block[trial->lane].scenario->plant;
     nnl_recorder_add(&trial->recorder, row);
+    nnl_film_add(&trial->film, row);
     for (size_t i = 0; plant->origin && i < plant->layout.n_signals + plant->layout.n_inputs; i++) {
         trial->strays[i] += nnl_is_beyond_training(plant->origin->ranges[i], row->values[i]);
     }
@@ -122,9 +128,14 @@ nnl_status nnl_run_study(nnl_study *study, nnl_trial *trials, nnl_error *err) {
     NNL_TRY(nnl_study_begin(study, err));
     for (size_t i = 0; i < scenario->n_contenders; i++) {
         FILE *trace = nullptr;
+        const char *name = nnl_format(arena, "%s.csv", scenario->contenders[i].name);
         if (!options->no_traces) {
-            const char *name = nnl_format(arena, "%s.csv", scenario->contenders[i].name);
             NNL_TRY(nnl_folder_create(study->folder, name, &trace, err));
+        } else if (!options->no_plots && nnl_node_get(scenario->keys.plots, "figures")) {
+            NNL_TRY(nnl_folder_create_scratch(study->folder, name, &trace, err));
+        }
+        if (!options->no_plots) {
+            trials[i].film = nnl_film_new(&trials[i].block[trials[i].lane], arena);
         }
         trials[i].recorder =
             nnl_recorder_new(&trials[i].block[trials[i].lane], trace, !options->no_plots, arena);

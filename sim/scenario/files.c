@@ -7,6 +7,7 @@
 #include "sim/report/manifest.h"
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 typedef struct {
     nnl_arena *arena;
@@ -16,7 +17,7 @@ typedef struct {
 
 /* In a sweep, the key is a path such as controllers.mpc.model. */
 static bool names_files(const char *key) {
-    static const char *const keys[] = {"file", "model", "load", "log"};
+    static const char *const keys[] = {"file", "model", "load", "log", "data", "test"};
     const char *dot = strrchr(key, '.');
     return nnl_find_word(NNL_NAMES(keys, NNL_COUNT(keys)), dot ? dot + 1 : key) != NNL_NONE;
 }
@@ -24,9 +25,9 @@ static bool names_files(const char *key) {
 static const nnl_node *anchor(walker *self, const nnl_node *node, bool is_path) {
     if (node->kind == NNL_SCALAR && is_path) {
         char *found = realpath(nnl_path_from(node->at, node->text, self->arena), nullptr);
-        if (found) {
-            *NNL_PUSH(self->arena, const char *, self->paths, self->n_paths) =
-                nnl_own(self->arena, found, free);
+        struct stat info;
+        if (found && stat(nnl_own(self->arena, found, free), &info) == 0 && S_ISREG(info.st_mode)) {
+            *NNL_PUSH(self->arena, const char *, self->paths, self->n_paths) = found;
             return nnl_node_scalar(found, node->at, self->arena);
         }
     }

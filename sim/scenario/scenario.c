@@ -36,6 +36,7 @@ const nnl_param nnl_scenario_params[] = {
     NNL_NODE(keys, controllers, NNL_REQUIRED,
              "Controllers by name, as in {mine: {type: pid, kp: 1}}"),
     NNL_NODE(keys, require, 0, "Conditions on the results, as in mine.y.iae < 0.5"),
+    NNL_NODE(keys, plots, 0, "The formats and the width of figures, and more figures"),
     NNL_NODE(keys, sweep, 0, "The runs of 'nnloop sweep'"),
     NNL_NODE(keys, tune, 0, "What 'nnloop tune' searches, and for what"),
     {0},

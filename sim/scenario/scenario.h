@@ -14,7 +14,7 @@ typedef struct {
     size_t seed;
     int solver;
     const nnl_node *extends, *plant, *reference, *reference_model, *actuator, *sensor, *disturbance,
-        *events, *limits, *score, *controllers, *require, *sweep, *tune;
+        *events, *limits, *score, *controllers, *require, *plots, *sweep, *tune;
 } nnl_scenario_keys;
 
 extern const nnl_param nnl_scenario_params[];

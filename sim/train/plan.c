@@ -14,6 +14,7 @@ const nnl_param nnl_train_study_params[] = {
     NNL_NODE(nnl_train_keys, data, NNL_REQUIRED, "A file, {columns, rows} or {grid, equations}"),
     NNL_NODE(nnl_train_keys, variants, 0,
              "A map from names to the training keys, hidden, search or seeds that each changes"),
+    NNL_NODE(nnl_train_keys, plots, 0, "The formats and the width of figures"),
     NNL_NODE(nnl_train_keys, require, 0,
              "Conditions, as in test.rmse < 0.01 or lm.epochs < gd.epochs"),
     {0},

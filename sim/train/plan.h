@@ -12,7 +12,7 @@ typedef struct {
     bool classes;
     size_t warmup;
     const char *title;
-    const nnl_node *extends, *data, *variants, *require;
+    const nnl_node *extends, *data, *variants, *require, *plots;
 } nnl_train_keys;
 
 /* With nnl_fit_params, these are a study's keys. All but the first table's are options too. */

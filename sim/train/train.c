@@ -98,7 +98,7 @@ nnl_status nnl_train_study_run(nnl_train_study *study, const nnl_study_options *
         nnl_format(study->arena, "%s; seed %zu",
                    nnl_samples_summary(&study->data.samples, study->arena), keys->fit.seed);
     FILE *model = nullptr;
-    NNL_TRY(nnl_publish_begin(options, &study->folder, study->arena, err));
+    NNL_TRY(nnl_publish_begin(options, &study->findings, &study->folder, err));
     NNL_TRY(nnl_folder_create(study->folder, "model.json", &model, err));
     NNL_TRY(nnl_train_fit_all(study, options->threads, observer, err));
     nnl_write(model, "%s\n", study->model_text);
