@@ -35,6 +35,7 @@ static nnl_pose pose(const double *, const double *x) {
 
 const nnl_plant_type nnl_plant_arm = {
     .info = {.name = "arm", .summary = "A one-link arm under gravity, driven by a torque"},
+    .time_unit = "s",
     .build = nnl_builtin_build,
     .builtin = &builtin,
     .pose = pose,

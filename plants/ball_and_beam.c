@@ -39,6 +39,7 @@ NNL_DEFINE_BUILTIN(ball_and_beam);
 const nnl_plant_type nnl_plant_ball_and_beam = {
     .info = {.name = "ball_and_beam",
              .summary = "A ball on a beam whose angular acceleration is the input"},
+    .time_unit = "s",
     .build = nnl_builtin_build,
     .builtin = &builtin,
 };

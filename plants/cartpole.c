@@ -54,6 +54,7 @@ static nnl_pose pose(const double *values, const double *x) {
 
 const nnl_plant_type nnl_plant_cartpole = {
     .info = {.name = "cartpole", .summary = "A pole balanced on a cart that a force pushes"},
+    .time_unit = "s",
     .build = nnl_builtin_build,
     .builtin = &builtin,
     .pose = pose,

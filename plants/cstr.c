@@ -45,6 +45,7 @@ NNL_DEFINE_BUILTIN(cstr);
 const nnl_plant_type nnl_plant_cstr = {
     .info = {.name = "cstr",
              .summary = "An exothermic reactor with a cooling jacket; time in minutes"},
+    .time_unit = "min",
     .build = nnl_builtin_build,
     .builtin = &builtin,
     .rest = rest,

@@ -18,6 +18,7 @@ NNL_DEFINE_BUILTIN(dc_motor);
 
 const nnl_plant_type nnl_plant_dc_motor = {
     .info = {.name = "dc_motor", .summary = "The speed of a DC motor with Stribeck friction"},
+    .time_unit = "s",
     .build = nnl_builtin_build,
     .builtin = &builtin,
     .rest = rest,

@@ -20,6 +20,7 @@ NNL_DEFINE_BUILTIN(dc_motor);
 
 const nnl_plant_type nnl_plant_dc_servo = {
     .info = {.name = "dc_servo", .summary = "The angle of a DC motor with Stribeck friction"},
+    .time_unit = "s",
     .build = nnl_builtin_build,
     .builtin = &builtin,
     .rest = rest,

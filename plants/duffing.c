@@ -39,6 +39,7 @@ NNL_DEFINE_BUILTIN(duffing);
 const nnl_plant_type nnl_plant_duffing = {
     .info = {.name = "duffing",
              .summary = "A driven mass on a cubic spring, chaotic if left alone"},
+    .time_unit = "s",
     .build = nnl_builtin_build,
     .builtin = &builtin,
     .rest = rest,

@@ -41,6 +41,7 @@ NNL_DEFINE_BUILTIN(maglev);
 
 const nnl_plant_type nnl_plant_maglev = {
     .info = {.name = "maglev", .summary = "A magnet held above a coil by its current"},
+    .time_unit = "s",
     .build = nnl_builtin_build,
     .builtin = &builtin,
     .rest = rest,

@@ -64,6 +64,7 @@ static nnl_pose pose(const double *, const double *x) {
 const nnl_plant_type nnl_plant_manipulator = {
     .info = {.name = "manipulator",
              .summary = "A horizontal arm of two links, with a torque at each joint"},
+    .time_unit = "s",
     .build = nnl_builtin_build,
     .builtin = &builtin,
     .pose = pose,

@@ -45,6 +45,8 @@ nnl_status nnl_plant_read(const nnl_node *node, double sample_time, const nnl_re
                           nnl_error *err) {
     nnl_typed typed;
     NNL_TRY(nnl_typed_read(node, &nnl_plant_registry, keys, &typed, arena, err));
+    keys->time_unit =
+        keys->time_unit ? keys->time_unit : ((const nnl_plant_type *)typed.type)->time_unit;
     const nnl_plant_request request = {(const nnl_plant_type *)typed.type, node, *keys, sample_time,
                                        models};
     *plant = (nnl_plant){0};

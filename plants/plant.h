@@ -81,7 +81,7 @@ struct nnl_plant {
 
 /* The keys that every plant takes. */
 typedef struct {
-    const char *type;
+    const char *type, *time_unit;
     const nnl_node *params, *initial, *operating_point, *outputs, *angles, *units;
 } nnl_plant_keys;
 
@@ -100,6 +100,7 @@ struct nnl_plant_type {
     /* Reads `params`, and sets the outputs that the plant has unless the user lists them. */
     nnl_status (*build)(const void *settings, const nnl_plant_request *request, nnl_plant *plant,
                         nnl_arena *arena, nnl_error *err);
+    const char *time_unit;             /* of its equations, or nullptr */
     const struct nnl_builtin *builtin; /* if its equations are written in C */
     const nnl_rest_value *rest;        /* these three as in nnl_plant */
     const char *drive;

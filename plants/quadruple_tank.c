@@ -107,6 +107,7 @@ const nnl_plant_type nnl_plant_quadruple_tank = {
              .summary = "Four tanks, whose two lower levels two crossed pumps set",
              .params = settings_params,
              .params_size = sizeof(tank_settings)},
+    .time_unit = "s",
     .build = build,
     .builtin = &builtin,
 };

@@ -34,6 +34,8 @@ static const nnl_param common[] = {
     NNL_NODE(nnl_plant_keys, outputs, 0, "The signals that follow the reference"),
     NNL_NODE(nnl_plant_keys, angles, 0, "Signals in radians whose errors wrap round"),
     NNL_NODE(nnl_plant_keys, units, 0, "Units by name, for the axes of figures"),
+    NNL_TEXT(nnl_plant_keys, time_unit, 0,
+             "For the axes of figures, as in s; a built-in plant has its own"),
     {0},
 };
 

@@ -47,6 +47,7 @@ NNL_DEFINE_BUILTIN(stirred_tank);
 const nnl_plant_type nnl_plant_stirred_tank = {
     .info = {.name = "stirred_tank",
              .summary = "A catalytic tank whose concentration a feed flow sets"},
+    .time_unit = "s",
     .build = nnl_builtin_build,
     .builtin = &builtin,
     .rest = rest,

@@ -32,6 +32,7 @@ NNL_DEFINE_BUILTIN(van_der_pol);
 const nnl_plant_type nnl_plant_van_der_pol = {
     .info = {.name = "van_der_pol",
              .summary = "An oscillator that leaves its rest for a limit cycle"},
+    .time_unit = "s",
     .build = nnl_builtin_build,
     .builtin = &builtin,
 };

@@ -42,6 +42,7 @@ NNL_DEFINE_BUILTIN(wing_rock);
 const nnl_plant_type nnl_plant_wing_rock = {
     .info = {.name = "wing_rock",
              .summary = "The unstable roll of a slender wing, steered by an aileron"},
+    .time_unit = "s",
     .build = nnl_builtin_build,
     .builtin = &builtin,
     .rest = rest,

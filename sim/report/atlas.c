@@ -144,6 +144,7 @@ static void trace_signal(channel *self, json_t *json, void *object) {
 
 static void atlas(channel *self, json_t *json, nnl_figures *it) {
     LIST(it, items, count, figure);
+    text(self, json, "time_unit", &it->traces.time_unit);
     LIST(&it->traces, runs, n_runs, run);
     LIST(&it->traces, signals, n_signals, trace_signal);
     LIST(&it->traces, marks, n_marks, mark);

@@ -29,13 +29,13 @@ void nnl_canvas_write_terminal(nnl_canvas self, nnl_figure_format format, double
     case NNL_PNG:
         nnl_write(file,
                   "set terminal pngcairo size %.0f,%.0f noenhanced font 'Sans,13' fontscale %.4f "
-                  "linewidth %.4f pointscale %.4f\n",
+                  "linewidth %.4f dashlength 2 pointscale %.4f\n",
                   width * dots, height * dots, 0.75 * dots, dots, dots);
         break;
     case NNL_PDF:
         nnl_write(file,
                   "set terminal pdfcairo size %.4fcm,%.4fcm noenhanced font 'Sans,13' fontscale "
-                  "%.4f linewidth %.4f pointscale %.4f\n",
+                  "%.4f linewidth %.4f dashlength 2 pointscale %.4f\n",
                   width * UNIT / 10, height * UNIT / 10, 0.75 * points, 2 * points, points);
         break;
     case NNL_TIKZ:

@@ -133,7 +133,8 @@ static nnl_status add_run(view self, nnl_error *err) {
 }
 
 static nnl_figure blank_figure(const nnl_plot *plot, const nnl_traces *traces, nnl_arena *arena) {
-    nnl_figure figure = {plot->name, plot->title ? plot->title : plot->name, "time",
+    nnl_figure figure = {plot->name, plot->title ? plot->title : plot->name,
+                         nnl_axis_label("time", traces->time_unit, arena),
                          .shows_caption = plot->title, .x_range = NNL_NO_RANGE};
     if (plot->x == NNL_NONE) {
         figure.marks = traces->marks;

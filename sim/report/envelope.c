@@ -130,7 +130,8 @@ nnl_status nnl_draw_envelopes(nnl_study *study, const nnl_envelope *envelopes, s
             nnl_format(arena, "%s in %s: the median, and from 5%% to 95%% of those still going",
                        of_errors ? "Error" : "Tracking", runs);
         nnl_figure *figure = nnl_figures_add(
-            &study->figures, of_errors ? "envelope_error" : "envelope", caption, "time", arena);
+            &study->figures, of_errors ? "envelope_error" : "envelope", caption,
+            nnl_axis_label("time", study->scenario->plant_keys.time_unit, arena), arena);
         figure->x_range = (nnl_range){0, nnl_clock_time(&scenario->clock, scenario->clock.last)};
         for (size_t i = 0; i < nnl_glimpse_signals(scenario); i++) {
             add_signal(&self, figure, i, of_errors);

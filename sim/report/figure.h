@@ -87,6 +87,7 @@ typedef struct {
         nnl_range bounds;
         bool is_held; /* between samples */
     } *signals;
+    const char *time_unit; /* or nullptr */
     const double *marks;
     size_t n_runs, n_signals, n_marks;
 } nnl_traces;

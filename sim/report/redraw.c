@@ -48,6 +48,8 @@ nnl_status nnl_redraw(const char *path, const nnl_node *root, size_t *count, nnl
         *count += figures.items[i].is_drawn ? 0 : 1;
     }
     NNL_TRY(nnl_gnuplot_draw(figures, plots.canvas, folder, &warning, arena, err));
-    return warning ? NNL_FAIL(err, NNL_IN_FILE(path), "nothing has changed: %s", warning)
-                   : nnl_folder_commit(folder, err);
+    if (warning) {
+        return NNL_FAIL(err, NNL_IN_FILE(path), "nothing has changed: %s", warning);
+    }
+    return nnl_folder_commit(folder, err);
 }

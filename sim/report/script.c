@@ -10,18 +10,11 @@ enum {
     KEY_ROW = 20
 };
 enum { TICK_WIDTH = 60, TICK_HEIGHT = 26 };
-enum {
-    MOST_MARKS = 50,
-    CHARACTER = 8,
-    SAMPLE_CHARACTERS = 9,
-    LEFT = 88,
-    RIGHT = 22,
-    COLOUR_BAR = 113
-};
+enum { MOST_MARKS = 50, CHARACTER = 7, KEY_SAMPLE = 52, LEFT = 82, RIGHT = 22, COLOUR_BAR = 113 };
 
 /* These tell curves apart in grey. */
 static const char *const dashes[] = {
-    "solid", "(9, 3)", "(2, 2)", "(9, 3, 2, 3)", "(16, 4)", "(5, 5)", "(9, 2, 2, 2, 2, 2)"};
+    "solid", "(9, 3)", "(3, 3)", "(9, 3, 2, 3)", "(16, 4)", "(5, 5)", "(9, 2, 2, 2, 2, 2)"};
 static const int point_shapes[] = {7, 9, 5, 13, 11, 1, 2};
 
 typedef struct {
@@ -30,6 +23,8 @@ typedef struct {
     nnl_canvas canvas;
     nnl_figure_format format;
     nnl_arena *arena;
+    double width, height;
+    double (*keys)[2]; /* for each curve of the first panel: where its sample meets its title */
 } script;
 
 /* gnuplot runs backquotes even inside double quotes, so only harmless bytes are written as they
@@ -85,7 +80,7 @@ static bool is_in_perspective(const nnl_figure *figure) {
     return figure->surface.file && figure->surface.view == NNL_PERSPECTIVE;
 }
 
-static void write_curve(const script *self, const nnl_curve *curve, bool has_key) {
+static void write_curve(const script *self, const nnl_curve *curve, const double *key) {
     FILE *file = self->file;
     const nnl_figure *figure = self->figure;
     static const char *const styles[] = {
@@ -111,13 +106,16 @@ static void write_curve(const script *self, const nnl_curve *curve, bool has_key
         nnl_write(file, " lc rgb '#%s%s'", curve->stroke == NNL_SHADE ? "D8" : "",
                   nnl_figure_colour(curve->colour) + 1);
     }
-    if (curve->stroke < NNL_DOTS) {
+    if (curve->stroke < NNL_DOTS && self->figure->panels[0].n_curves > 1) {
         nnl_write(file, " dt %s", dashes[curve->colour % NNL_COUNT(dashes)]);
     } else if (curve->stroke == NNL_DOTS) {
         nnl_write(file, " pt %d", point_shapes[curve->colour % NNL_COUNT(point_shapes)]);
     }
-    nnl_write(file, " title ");
-    write_label(self, has_key && curve->title ? curve->title : "");
+    nnl_write(file, key && curve->title ? " title " : " notitle");
+    if (key && curve->title) {
+        write_label(self, curve->title);
+        nnl_write(file, " at screen %.4f, %.4f", key[0] / self->width, 1 - key[1] / self->height);
+    }
 }
 
 /* The colours are viridis, which keeps its order in grey and to colour-blind readers. */
@@ -155,10 +153,12 @@ static void write_surface(const script *self, const nnl_surface *surface) {
         nnl_write(file, "\nunset table\nplot $contours using 1:2:3 with lines lc palette notitle");
         return;
     }
-    nnl_write(file, " rotate parallel\nset palette defined (0 '#6BAED6', 1 '#F7FBFF')\n"
-                    "unset colorbox\nset border 31\nset xyplane 0.05\nset view 55, 35, 1.05\n"
-                    "set xtics offset 0, -0.3\nset ytics offset 1, -0.2\n"
-                    "set pm3d scansautomatic border lc rgb '#4F86B0' lw 0.3\nsplot ");
+    nnl_write(file,
+              " rotate parallel\nset palette defined (0 '#6BAED6', 1 '#F7FBFF')\n"
+              "unset colorbox\nset border 31\nset xyplane 0.05\nset view 55, 35, %g\n"
+              "set xtics offset 0, -0.3\nset ytics offset 1, -0.2\n"
+              "set pm3d scansautomatic border lc rgb '#4F86B0' lw 0.3\nsplot ",
+              self->width < NNL_SCREEN_WIDTH / 2.0 ? 0.85 : 1.05);
     write_path(self, surface->file);
     nnl_write(file, " with pm3d notitle");
 }
@@ -186,22 +186,37 @@ static void write_panel(const script *self, const nnl_panel *panel, bool has_key
     }
     for (size_t i = 0; i < panel->n_curves; i++) {
         nnl_write(file, i == 0 && !figure->surface.file ? "plot " : ", \\\n     ");
-        write_curve(self, &panel->curves[i], has_key);
+        write_curve(self, &panel->curves[i], has_key ? self->keys[i] : nullptr);
     }
     nnl_write(file, "\n%s", panel->is_logarithmic ? "unset logscale y\n" : "");
 }
 
-/* The first panel's titles stand above the figure, in as many rows as they need. */
-static size_t key_rows(const nnl_panel *panel, double width) {
-    size_t titles = 0;
-    size_t longest = 0;
-    for (size_t i = 0; i < panel->n_curves; i++) {
-        const size_t length = panel->curves[i].title ? nnl_text_width(panel->curves[i].title) : 0;
-        titles += length > 0;
-        longest = length > longest ? length : longest;
+/* The first panel's titles stand above the figure from `top` down, in centred rows. Returns where
+ * those end. gnuplot would give each title the room of the longest. */
+static double place_keys(script *self, double top) {
+    const nnl_panel *panel = &self->figure->panels[0];
+    self->keys = nnl_alloc(self->arena, panel->n_curves, sizeof *self->keys);
+    for (size_t first = 0, next = 0; first < panel->n_curves; first = next) {
+        double used = 0;
+        for (; next < panel->n_curves; next++) {
+            const char *title = panel->curves[next].title;
+            /* A character of three bytes, as in Chinese, is twice as wide. */
+            const double length =
+                title ? KEY_SAMPLE + CHARACTER * (double)(nnl_text_width(title) + strlen(title)) / 2
+                      : 0;
+            if (used > 0 && used + length > self->width - RIGHT) {
+                break;
+            }
+            self->keys[next][0] = used + KEY_SAMPLE;
+            self->keys[next][1] = top + 0.7 * KEY_ROW;
+            used += length;
+        }
+        for (size_t i = first; i < next; i++) {
+            self->keys[i][0] += (self->width - used) / 2 - CHARACTER;
+        }
+        top += used > 0 ? KEY_ROW : 0;
     }
-    const size_t in_row = (size_t)width / CHARACTER / (longest + SAMPLE_CHARACTERS);
-    return in_row > 0 ? (titles + in_row - 1) / in_row : titles;
+    return top;
 }
 
 /* gnuplot chooses ticks without regard to the room for their numbers. */
@@ -228,14 +243,14 @@ static double panel_height(const script *self) {
                                     : PANEL_HEIGHT);
 }
 
-static void write_frame(const script *self) {
+static void write_frame(script *self) {
     FILE *file = self->file;
     const nnl_figure *figure = self->figure;
-    const double width = nnl_canvas_width(self->canvas);
+    const double width = self->width = nnl_canvas_width(self->canvas);
     const double caption = figure->shows_caption ? 1.3 * KEY_ROW : 0;
-    const double head =
-        caption + 14 + KEY_ROW * (double)(key_rows(&figure->panels[0], width) + figure->is_tall);
-    const double height = head + FOOT + panel_height(self) * (double)figure->n_panels;
+    const double head = place_keys(self, caption) + 12 + (figure->is_tall ? KEY_ROW : 0);
+    const double height = self->height =
+        head + FOOT + panel_height(self) * (double)figure->n_panels;
     nnl_write(file, "# Run 'gnuplot' on this file, in this folder, to draw the figure "
                     "again.\nreset\nset encoding utf8\n");
     nnl_canvas_write_terminal(self->canvas, self->format, height, file);
@@ -246,9 +261,7 @@ static void write_frame(const script *self) {
               "\nset border 3 lc rgb '#505050'\nset tics nomirror out scale 0.5\nset xtics offset "
               "0, 0.3\n"
               "set grid lt 1 lw 0.6 lc rgb '#E4E4E4'\nset clip two\nset format y '%%g'\n"
-              "set key at screen 0.52, screen %.4f center top horizontal maxrows %zu Left reverse "
-              "samplen 3\n",
-              1 - (4 + caption) / height, key_rows(&figure->panels[0], width));
+              "set key Left reverse samplen 3\n");
     if (figure->shows_caption) {
         nnl_write(file, "set label 1 at screen 0.5, screen %.4f center ",
                   1 - 0.7 * KEY_ROW / height);
@@ -278,7 +291,7 @@ static void write_frame(const script *self) {
 
 void nnl_script_write(const nnl_figure *figure, nnl_canvas canvas, nnl_figure_format format,
                       FILE *file, nnl_arena *arena) {
-    const script self = {file, figure, canvas, format, arena};
+    script self = {file, figure, canvas, format, .arena = arena};
     write_frame(&self);
     for (size_t i = 0; i < figure->n_panels; i++) {
         const nnl_panel *panel = &figure->panels[i];

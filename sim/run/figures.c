@@ -22,7 +22,7 @@ static nnl_figure *add_figure(const painter *self, const char *stem, const char 
     *figure = (nnl_figure){
         .stem = stem,
         .caption = caption,
-        .x_label = "time",
+        .x_label = nnl_axis_label("time", self->traces->time_unit, self->study->arena),
         .x_range = {0, nnl_clock_time(&self->scenario->clock, rows > 2 ? rows - 1 : 1)},
         .marks = self->traces->marks,
         .n_marks = self->traces->n_marks,
@@ -153,7 +153,7 @@ static void add_signals(nnl_traces *self, const nnl_run *run, nnl_arena *arena) 
 
 nnl_traces nnl_run_traces(const nnl_scenario *scenario, const nnl_trial *trials, nnl_arena *arena) {
     const nnl_scenario *world = trials[0].block[trials[0].lane].scenario;
-    nnl_traces self = {0};
+    nnl_traces self = {.time_unit = scenario->plant_keys.time_unit};
     double *marks = nullptr;
     for (size_t i = 0; i < scenario->n_contenders; i++) {
         const char *name = scenario->contenders[i].name;
