@@ -74,6 +74,10 @@ if(PROJECT_IS_TOP_LEVEL)
   target_link_libraries(bench_evaluate PRIVATE libnnloop fann)
   add_executable(bench_narx_model EXCLUDE_FROM_ALL scripts/workloads/narx_model.c)
   target_link_libraries(bench_narx_model PRIVATE libnnloop)
+  # For scripts/fuzz.
+  add_executable(fuzzer EXCLUDE_FROM_ALL scripts/workloads/fuzz.c tests/fuzz/targets.c)
+  target_link_libraries(fuzzer PRIVATE libnnloop)
+  target_link_options(fuzzer PRIVATE -fsanitize=fuzzer)
 endif()
 
 if(NNLOOP_TESTS)

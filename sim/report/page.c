@@ -91,13 +91,13 @@ static void write_figure(const page *self, const nnl_figure *figure, const char 
     nnl_write(file, "\">\n");
 }
 
-void nnl_page_write(FILE *file, const nnl_findings *findings, nnl_figures figures,
+void nnl_page_write(FILE *file, const nnl_findings *findings, nnl_figures figures, double width,
                     const char *folder) {
     const page *self = &(page){file, findings->arena};
     nnl_write(file, "<!DOCTYPE html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n"
                     "<meta name=\"viewport\" content=\"width=device-width\">\n");
     write_element(self, "title", nullptr, findings->title);
-    nnl_write(file, "\n<style>\n%s</style>\n", style);
+    nnl_write(file, "\n<style>\n%simg{max-width:%.0fpx}\n</style>\n", style, 1.25 * width);
     write_element(self, "h1", nullptr, findings->title);
     write_element(self, "p", "quiet", findings->subtitle);
     write_sheets(self, findings, false);

@@ -6,7 +6,7 @@
 #include "sim/report/findings.h"
 
 /* Embeds those of the figures that have been drawn in `folder`. */
-void nnl_page_write(FILE *file, const nnl_findings *findings, nnl_figures figures,
+void nnl_page_write(FILE *file, const nnl_findings *findings, nnl_figures figures, double width,
                     const char *folder);
 
 #endif

@@ -64,7 +64,7 @@ static nnl_status write_report(nnl_findings *findings, nnl_figures figures, nnl_
     NNL_TRY(nnl_gnuplot_draw(figures, plots.canvas, folder, &findings->warning, arena, err));
     FILE *page = nullptr;
     NNL_TRY(nnl_folder_create(folder, "report.html", &page, err));
-    nnl_page_write(page, findings, figures, staging);
+    nnl_page_write(page, findings, figures, nnl_canvas_width(plots.canvas), staging);
     return NNL_OK;
 }
 

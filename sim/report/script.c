@@ -274,10 +274,11 @@ static void write_frame(script *self) {
     }
     write_range(file, 'x', figure->x_range, 0);
     for (size_t i = 0; i < figure->n_marks && i < MOST_MARKS; i++) {
-        nnl_write(file,
-                  "set arrow from first %.10g, graph 0 to first %.10g, graph 1 nohead dt 3 lc rgb "
-                  "'#505050'\n",
-                  figure->marks[i], figure->marks[i]);
+        nnl_write(
+            file,
+            "set arrow from first %.10g, graph 0 to first %.10g, graph 1 nohead dt (2, 4) lc rgb "
+            "'#505050'\n",
+            figure->marks[i], figure->marks[i]);
     }
     if (is_in_perspective(figure)) {
         nnl_write(file, "set multiplot\n");

@@ -2,6 +2,9 @@
 #include "core/expr/lane_machine.h"
 #include "core/expr/parse.h"
 #include "core/lanes.h"
+#include "core/process.h"
+#include "core/step/random.h"
+#include "tests/cli/command_support.h"
 #include "tests/support.h"
 #include <string.h>
 
@@ -166,4 +169,70 @@ Test(expressions, edges_in_time_are_known_in_advance) {
     cr_assert_str_eq(edges_of("abs(x - y) < 0.01", 5), " 4.99 5 5.01");
     cr_assert_str_eq(edges_of("mod(x, y) < 0.5", 2), " 0.5 2 2.5 4 4.5");
     cr_assert_str_eq(edges_of("sin(x) > 0", 0), "");
+}
+
+/* Smooth and bounded wherever x and y are, so that differences can judge its slope. */
+static const char *random_expression(nnl_rng *rng, size_t depth) {
+    static const char *const forms[][3] = {
+        {"(", " + ", ")"},
+        {"(", " - ", ")"},
+        {"(", ")*(", ")"},
+        {"(", ")/(2 + cos(", "))"},
+        {"sin(", " + ", ")"},
+        {"tanh((", ")^2 - ", ")"},
+        {"atan2(", ", 3 + sin(", "))"},
+        {"log(1 + hypot(1 + (", ")^2, ", "))"},
+        {"(-exp(-(", ")^2) + ", ")"},
+        {"(2 + sin(", "))^tanh(", ")"},
+    };
+    const size_t choice = (size_t)(nnl_rng_next(rng) % (depth > 0 ? NNL_COUNT(forms) : 3));
+    if (depth == 0) {
+        return choice == 0   ? "x"
+               : choice == 1 ? "y"
+                             : TEST_FORMAT("%.3f", nnl_rng_uniform(rng, 0, 2));
+    }
+    const char *first = random_expression(rng, depth - 1);
+    const char *second = random_expression(rng, (size_t)(nnl_rng_next(rng) % depth));
+    return TEST_FORMAT("%s%s%s%s%s", forms[choice][0], first, forms[choice][1], second,
+                       forms[choice][2]);
+}
+
+Test(expressions, random_ones_have_the_slopes_of_their_differences) {
+    nnl_rng rng = {8};
+    for (size_t i = 0; i < 300; i++) {
+        parsed self = parse(random_expression(&rng, 1 + i % 4));
+        const double x = nnl_rng_uniform(&rng, -1, 1);
+        const double y = nnl_rng_uniform(&rng, -1, 1);
+        const nnl_exprs slopes =
+            nnl_derive(self.graph, (nnl_exprs){&self.root, 1}, (nnl_exprs){self.variables, 1},
+                       (nnl_exprs){&(nnl_expr){NNL_ONE}, 1});
+        const nnl_program value = compile(&self, self.root);
+        const nnl_program slope = compile(&self, slopes.items[0]);
+        const double wanted =
+            (evaluate(&value, 1, x + 1e-6, y) - evaluate(&value, 1, x - 1e-6, y)) / 2e-6;
+        ASSERT_NEAR(evaluate(&slope, NNL_LANES, x, y), wanted,
+                    1e-7 * (1 + fabs(wanted))); /* rounding leaves about 1e-9 */
+    }
+}
+
+Test(expressions, random_ones_keep_their_values_in_exported_c) {
+    nnl_rng rng = {9};
+    const char *sum = nullptr;
+    for (size_t i = 0; i < 40; i++) {
+        sum = nnl_join(test_arena(), sum, " + ", random_expression(&rng, 3));
+    }
+    test_file(
+        "s.yaml",
+        TEST_FORMAT(
+            "sample_time: 0.1\nduration: 10\nplant: {type: equations, inputs: [u], outputs: [x], "
+            "initial: {y: 1}, equations: \"x' = y + u/1e6\\ny' = -x\"}\n"
+            "controllers: {c: {type: equations, equations: 'u = %s'}}\n",
+            sum));
+    const command_result result = nnloop("export s.yaml -o c");
+    cr_assert_eq(result.status, 0, "%s", result.err);
+    const char *failure =
+        nnl_process_run((const char *const[]){"make", "test", "CFLAGS=-O0", nullptr},
+                        test_file("c", nullptr), test_arena())
+            .last_words;
+    cr_assert_null(failure, "%s", failure);
 }

@@ -1,0 +1,18 @@
+#include "core/file.h"
+#include "tests/fuzz/targets.h"
+#include "tests/support.h"
+#include <glob.h>
+
+/* Each is named TARGET-WHAT. */
+Test(fuzz, what_once_broke_a_reader_no_longer_does) {
+    glob_t found;
+    cr_assert_eq(glob(NNLOOP_SOURCE "/tests/fuzz/found/*", 0, nullptr, &found), 0);
+    for (size_t i = 0; i < found.gl_pathc; i++) {
+        const char *name = strrchr(found.gl_pathv[i], '/') + 1;
+        nnl_bytes bytes;
+        nnl_error err;
+        cr_assert_eq(nnl_file_read(found.gl_pathv[i], 1, &bytes, test_arena(), &err), NNL_OK);
+        fuzz(nnl_substring(test_arena(), name, strcspn(name, "-")), bytes.data, bytes.size);
+    }
+    globfree(&found);
+}
