@@ -98,7 +98,7 @@ static nnl_status read_table(void *context, nnl_arena *arena, nnl_error *err) {
     nnl_findings findings = {.arena = arena};
     nnl_table table;
     NNL_TRY(nnl_table_read(path, &table, arena, err));
-    return nnl_inspect(&table, (nnl_time_choice){.sample_time = NAN}, &findings, err);
+    return nnl_inspect(&table, (nnl_time_choice){0}, &findings, err);
 }
 
 /* The checksum is made anew, or no change would get past it. */
