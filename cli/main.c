@@ -4,6 +4,7 @@
 #include "core/libraries.h"
 #include "core/text.h"
 #include "core/version.h"
+#include <signal.h>
 #include <string.h>
 
 const command *const commands[] = {
@@ -65,6 +66,7 @@ static nnl_status dispatch(void *context, nnl_arena *arena, nnl_error *err) {
 
 int main(int argc, char **argv) {
     nnl_take_over_libraries();
+    (void)signal(SIGXFSZ, SIG_IGN); /* a quota is then a failure to write, like a full disk */
     command_line line = {argc - 1, argv + 1, EXIT_RAN};
     nnl_arena arena = {0};
     nnl_error err;

@@ -23,6 +23,11 @@ add_test(NAME step_parts_stand_alone
   COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/step_parts.sh ${CMAKE_C_COMPILER} ${PROJECT_SOURCE_DIR}
           ${step_sources})
 
+add_test(NAME mishaps COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/mishaps.sh $<TARGET_FILE:nnloop>)
+add_test(NAME manual
+  COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/manual.sh $<TARGET_FILE:nnloop> ${PROJECT_SOURCE_DIR})
+list(APPEND long_tests mishaps manual)
+
 foreach(kind IN ITEMS controllers models)
   add_test(NAME export_${kind}
     COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/export/${kind}.sh $<TARGET_FILE:nnloop> ${PROJECT_SOURCE_DIR})
@@ -81,7 +86,7 @@ set_tests_properties(chain_run PROPERTIES FIXTURES_REQUIRED chain)
 # The sanitizers slow training more than tenfold, so scripts/test leaves these out under them.
 set_tests_properties(${long_tests} chain_identify chain_run run_narendra_control_8
                      step_parts_stand_alone PROPERTIES LABELS long)
-set_tests_properties(units export_controllers PROPERTIES COST 100)
+set_tests_properties(units export_controllers manual PROPERTIES COST 100)
 
 # Without this, Criterion lets a leak pass.
 get_directory_property(all_tests TESTS)

@@ -65,6 +65,8 @@ static nnl_status fail_syntax(reader *self, nnl_error *err) {
                   parser->problem ? parser->problem : "out of memory");
     if (line[strspn(line, " ")] == '\t') {
         nnl_error_append(err, "; indent with spaces, not tabs");
+    } else if (nnl_starts_with(line, "```")) {
+        nnl_error_append(err, "; remove the lines of ``` that came with a pasted text");
     } else if (parser->context) {
         nnl_error_append(err, " %s that starts on line %zu; check indentation, brackets and quotes",
                          parser->context, parser->context_mark.line + 1);
@@ -251,8 +253,28 @@ static nnl_status read_node(reader *self, int depth, const nnl_node **out, nnl_e
     return NNL_OK;
 }
 
+/* Text from a web page has no-break spaces, which YAML takes for letters. They become plain ones
+ * where only a space makes sense: in the indentation, and after a mark that separates. */
+static const char *with_plain_spaces(const char *text, size_t *size, nnl_arena *arena) {
+    static const char no_break[] = "\xC2\xA0";
+    if (!memmem(text, *size, no_break, 2) || memchr(text, 0, *size)) { /* the second for UTF-16 */
+        return text;
+    }
+    char *copy = NNL_NEW(arena, char, *size + 1);
+    size_t length = 0;
+    for (size_t i = 0; i < *size; i++) {
+        const bool is_space = i + 1 < *size && memcmp(text + i, no_break, 2) == 0 &&
+                              (length == 0 || strchr("\n :,-{[", copy[length - 1]));
+        copy[length++] = (char)(is_space ? ' ' : text[i]);
+        i += is_space ? 1 : 0;
+    }
+    *size = length;
+    return copy;
+}
+
 nnl_status nnl_yaml_parse(const char *text, size_t size, nnl_where origin, const nnl_node **root,
                           nnl_arena *arena, nnl_error *err) {
+    text = with_plain_spaces(text, &size, arena);
     reader *self = NNL_NEW(arena, reader, 1);
     *self = (reader){
         .text = text, .end = text + size, .line_start = text, .origin = origin, .arena = arena};

@@ -70,3 +70,8 @@ Test(config, nesting_and_aliases_are_bounded) {
     }
     ASSERT_MENTIONS(of_text(bomb, nullptr), "aliases expanded");
 }
+
+Test(config, no_break_spaces_from_a_web_page_separate) {
+    const nnl_node *inner = nnl_node_get(test_yaml("a:\n\u00A0\u00A0b:\u00A0one\u00A0two\n"), "a");
+    cr_assert_str_eq(nnl_node_get(inner, "b")->text, "one\u00A0two");
+}
