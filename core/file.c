@@ -8,12 +8,16 @@ static void close_file(void *file) {
     (void)fclose(file);
 }
 
+FILE *nnl_file_own(nnl_arena *arena, FILE *file) {
+    return nnl_own(arena, file, close_file);
+}
+
 nnl_status nnl_file_open(const char *path, FILE **file, nnl_arena *arena, nnl_error *err) {
     *file = fopen(path, "rbe");
     if (!*file) {
         return NNL_FAIL_IO(err, path, "read");
     }
-    nnl_own(arena, *file, close_file);
+    nnl_file_own(arena, *file);
     return NNL_OK;
 }
 

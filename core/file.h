@@ -10,6 +10,9 @@ typedef struct {
     size_t size;
 } nnl_bytes;
 
+/* The arena closes it. */
+FILE *nnl_file_own(nnl_arena *arena, FILE *file);
+
 /* For reading; the arena closes it. */
 nnl_status nnl_file_open(const char *path, FILE **file, nnl_arena *arena, nnl_error *err);
 

@@ -17,8 +17,8 @@ static inline bool nnl_guard_admits(const nnl_guarded *self, const nnl_sample *i
 
 static inline void nnl_guarded_start(const nnl_guarded *self, void *memory, bool *started,
                                      const nnl_sample *in, const nnl_real *last, nnl_rng *rng) {
-    if (!*started && self->law->reset) {
-        self->law->reset(self->constants, memory, in, last, rng);
+    if (!*started) {
+        nnl_law_reset(self->law, self->constants, memory, in, last, rng);
     }
     *started = true;
 }

@@ -27,12 +27,6 @@ static void resume(const void *constants, void *memory, const nnl_sample *in, co
     nnl_guide_start(&self->guide, (nnl_real *)memory + at.guide, in);
 }
 
-static void reset(const void *constants, void *memory, const nnl_sample *in, const nnl_real *u,
-                  nnl_rng *rng) {
-    (void)rng;
-    resume(constants, memory, in, u);
-}
-
 static void step(const void *constants, void *memory, const nnl_sample *in, nnl_real *u) {
     const nnl_indirect_mrac *self = constants;
     const nnl_predictor *predictor = &self->predictor;
@@ -94,4 +88,4 @@ static void report(const void *constants, const void *memory, nnl_real *signals)
 }
 
 const nnl_law nnl_indirect_mrac_law = {
-    .reset = reset, .resume = resume, .step = step, .update = update, .report = report};
+    .resume = resume, .step = step, .update = update, .report = report};

@@ -31,12 +31,6 @@ static void resume(const void *constants, void *memory, const nnl_sample *in, co
     nnl_guide_start(&self->guide, (nnl_real *)memory + at.guide, in);
 }
 
-static void reset(const void *constants, void *memory, const nnl_sample *in, const nnl_real *u,
-                  nnl_rng *rng) {
-    (void)rng;
-    resume(constants, memory, in, u);
-}
-
 /* Returns the largest change. Raises a flag if a gain is below its floor, or the step is not
  * finite. */
 static nnl_real newton_step(const nnl_inversion *self, nnl_real *memory, const places *at,
@@ -122,4 +116,4 @@ static void report(const void *constants, const void *memory, nnl_real *signals)
 }
 
 const nnl_law nnl_inversion_law = {
-    .reset = reset, .resume = resume, .step = step, .update = update, .report = report};
+    .resume = resume, .step = step, .update = update, .report = report};

@@ -57,7 +57,7 @@ static inline void nnl_raise(const nnl_sample *in, unsigned flags) {
 }
 
 typedef struct {
-    /* Optional. Starts from the first sample, with `u` the input before it. */
+    /* Starts from the first sample, with `u` the input before it. Without it, `resume` does. */
     void (*reset)(const void *constants, void *memory, const nnl_sample *in, const nnl_real *u,
                   nnl_rng *rng);
     /* Optional. Before the step that follows a pause, in which another law was in charge: forgets
@@ -77,5 +77,22 @@ typedef struct {
      * runs side by side, with each signal as a row of them. */
     void (*step_many)(const void *constants, const nnl_sample *in, nnl_real *u);
 } nnl_law;
+
+/* Each does nothing for a law that has no such function. */
+static inline void nnl_law_resume(const nnl_law *law, const void *constants, void *memory,
+                                  const nnl_sample *in, const nnl_real *u) {
+    if (law->resume) {
+        law->resume(constants, memory, in, u);
+    }
+}
+
+static inline void nnl_law_reset(const nnl_law *law, const void *constants, void *memory,
+                                 const nnl_sample *in, const nnl_real *u, nnl_rng *rng) {
+    if (law->reset) {
+        law->reset(constants, memory, in, u, rng);
+    } else {
+        nnl_law_resume(law, constants, memory, in, u);
+    }
+}
 
 #endif

@@ -43,12 +43,6 @@ static void resume(const void *constants, void *memory, const nnl_sample *in, co
     hold_inputs(self, reals + at.predictor, reals + at.plan);
 }
 
-static void reset(const void *constants, void *memory, const nnl_sample *in, const nnl_real *u,
-                  nnl_rng *rng) {
-    (void)rng;
-    resume(constants, memory, in, u);
-}
-
 static void aim(const nnl_mpc *self, nnl_real *memory, const places *at, const nnl_sample *in) {
     const size_t horizon = self->form.horizon;
     for (size_t o = 0; o < self->guide.n_outputs; o++) {
@@ -212,5 +206,4 @@ static void report(const void *constants, const void *memory, nnl_real *signals)
     *signals = ((const nnl_real *)memory)[ITERATIONS];
 }
 
-const nnl_law nnl_mpc_law = {
-    .reset = reset, .resume = resume, .step = step, .update = update, .report = report};
+const nnl_law nnl_mpc_law = {.resume = resume, .step = step, .update = update, .report = report};

@@ -77,17 +77,13 @@ static void reset(const void *constants, void *memory, const nnl_sample *in, con
                   nnl_rng *rng) {
     const nnl_observer_law *self = constants;
     const nnl_sample own = start(self, memory, in, u);
-    if (self->law->reset) {
-        self->law->reset(self->constants, memory, &own, u, rng);
-    }
+    nnl_law_reset(self->law, self->constants, memory, &own, u, rng);
 }
 
 static void resume(const void *constants, void *memory, const nnl_sample *in, const nnl_real *u) {
     const nnl_observer_law *self = constants;
     const nnl_sample own = start(self, memory, in, u);
-    if (self->law->resume) {
-        self->law->resume(self->constants, memory, &own, u);
-    }
+    nnl_law_resume(self->law, self->constants, memory, &own, u);
 }
 
 static void step(const void *constants, void *memory, const nnl_sample *in, nnl_real *u) {

@@ -13,17 +13,13 @@ static nnl_sample sample_for(const nnl_part *self, void *memory, const nnl_sampl
 
 void nnl_part_reset(const nnl_part *self, void *memory, const nnl_sample *in, const nnl_real *u,
                     nnl_rng *rng) {
-    if (self->law->reset) {
-        const nnl_sample own = sample_for(self, memory, in);
-        self->law->reset(self->constants, nnl_part_memory(self, memory), &own, u, rng);
-    }
+    const nnl_sample own = sample_for(self, memory, in);
+    nnl_law_reset(self->law, self->constants, nnl_part_memory(self, memory), &own, u, rng);
 }
 
 void nnl_part_resume(const nnl_part *self, void *memory, const nnl_sample *in, const nnl_real *u) {
-    if (self->law->resume) {
-        const nnl_sample own = sample_for(self, memory, in);
-        self->law->resume(self->constants, nnl_part_memory(self, memory), &own, u);
-    }
+    const nnl_sample own = sample_for(self, memory, in);
+    nnl_law_resume(self->law, self->constants, nnl_part_memory(self, memory), &own, u);
 }
 
 void nnl_part_step(const nnl_part *self, void *memory, const nnl_sample *in, nnl_real *u) {

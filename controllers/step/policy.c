@@ -66,12 +66,6 @@ static void resume(const void *constants, void *memory, const nnl_sample *in, co
     state->wait = 0;
 }
 
-static void reset(const void *constants, void *memory, const nnl_sample *in, const nnl_real *u,
-                  nnl_rng *rng) {
-    (void)rng;
-    resume(constants, memory, in, u);
-}
-
 static void step(const void *constants, void *memory, const nnl_sample *in, nnl_real *u) {
     const nnl_policy *self = constants;
     nnl_policy_memory *state = memory;
@@ -91,4 +85,4 @@ static void update(const void *constants, void *memory, const nnl_sample *in,
     nnl_state_remember(&self->frame.reader, state->x, in, applied);
 }
 
-const nnl_law nnl_policy_law = {.reset = reset, .resume = resume, .step = step, .update = update};
+const nnl_law nnl_policy_law = {.resume = resume, .step = step, .update = update};

@@ -16,9 +16,7 @@ static void restore(const void *constants, void *memory) {
 static void reset(const void *constants, void *memory, const nnl_sample *in, const nnl_real *u,
                   nnl_rng *rng) {
     const nnl_preset *self = constants;
-    if (self->law->reset) {
-        self->law->reset(self->constants, memory, in, u, rng);
-    }
+    nnl_law_reset(self->law, self->constants, memory, in, u, rng);
     for (size_t i = 0; i < self->n_runs; i++) {
         const nnl_preset_run *run = &self->runs[i];
         nnl_put(nnl_reals_at(memory, run->offset), run->values, run->count);
@@ -30,9 +28,7 @@ static void reset(const void *constants, void *memory, const nnl_sample *in, con
 
 static void resume(const void *constants, void *memory, const nnl_sample *in, const nnl_real *u) {
     const nnl_preset *self = constants;
-    if (self->law->resume) {
-        self->law->resume(self->constants, memory, in, u);
-    }
+    nnl_law_resume(self->law, self->constants, memory, in, u);
 }
 
 static void step(const void *constants, void *memory, const nnl_sample *in, nnl_real *u) {

@@ -29,12 +29,6 @@ static void resume(const void *constants, void *memory, const nnl_sample *in, co
     nnl_state_start(&self->reader, memory, in, u);
 }
 
-static void reset(const void *constants, void *memory, const nnl_sample *in, const nnl_real *u,
-                  nnl_rng *rng) {
-    (void)rng;
-    resume(constants, memory, in, u);
-}
-
 static void step(const void *constants, void *memory, const nnl_sample *in, nnl_real *u) {
     const nnl_state_feedback *self = constants;
     nnl_real *x = memory;
@@ -48,8 +42,7 @@ static void update(const void *constants, void *memory, const nnl_sample *in,
     nnl_state_remember(&self->reader, memory, in, applied);
 }
 
-const nnl_law nnl_state_feedback_law = {
-    .reset = reset, .resume = resume, .step = step, .update = update};
+const nnl_law nnl_state_feedback_law = {.resume = resume, .step = step, .update = update};
 
 /* Each signal is a row of `width` runs. */
 NNL_INLINE void affine(size_t width, const nnl_state_feedback *self, const nnl_sample *in,

@@ -90,9 +90,7 @@ static void resume(const nnl_station *self, nnl_station_state *state, const nnl_
     nnl_real *reals = state->reals;
     nnl_guarded_start(law, reals + self->at.law, &state->has_started, in, reals + self->at.inputs,
                       &state->rng);
-    if (law->law->resume) {
-        law->law->resume(law->constants, reals + self->at.law, in, reals + self->at.inputs);
-    }
+    nnl_law_resume(law->law, law->constants, reals + self->at.law, in, reals + self->at.inputs);
 }
 
 /* False if the last inputs must stay. */

@@ -29,6 +29,14 @@ static inline nnl_real nnl_max(nnl_real a, nnl_real b) {
     return a > b ? a : b;
 }
 
+static inline size_t nnl_smaller(size_t a, size_t b) {
+    return a < b ? a : b;
+}
+
+static inline size_t nnl_larger(size_t a, size_t b) {
+    return a > b ? a : b;
+}
+
 /* A NaN stays a NaN. */
 static inline nnl_real nnl_clamp(nnl_real x, nnl_real low, nnl_real high) {
     return nnl_min(high, nnl_max(low, x));

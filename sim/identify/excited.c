@@ -14,8 +14,8 @@ static double added(const excited *self, const nnl_sample *in, size_t input) {
 static void reset(const void *constants, void *memory, const nnl_sample *in, const double *u,
                   nnl_rng *rng) {
     const nnl_controller *inner = ((const excited *)constants)->inner;
-    if (inner && inner->law->reset) {
-        inner->law->reset(inner->constants, memory, in, u, rng);
+    if (inner) {
+        nnl_law_reset(inner->law, inner->constants, memory, in, u, rng);
     }
 }
 

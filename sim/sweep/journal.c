@@ -1,5 +1,6 @@
 #include "sim/sweep/journal.h"
 
+#include "core/file.h"
 #include "core/text.h"
 #include <fcntl.h>
 #include <string.h>
@@ -40,10 +41,6 @@ static size_t enter_whole_entries(FILE *file, nnl_ledger *ledger, nnl_arena *scr
     return total;
 }
 
-static void close_file(void *file) {
-    (void)fclose(file);
-}
-
 nnl_status nnl_journal_open(nnl_journal *self, const char *folder, uint64_t fingerprint,
                             nnl_ledger *ledger, nnl_arena *arena, nnl_error *err) {
     self->path = nnl_format(arena, "%s/.nnloop-journal", folder);
@@ -51,7 +48,7 @@ nnl_status nnl_journal_open(nnl_journal *self, const char *folder, uint64_t fing
     if (descriptor < 0) {
         return NNL_FAIL_IO(err, self->path, "write");
     }
-    self->file = nnl_own(arena, fdopen(descriptor, "r+b"), close_file);
+    self->file = nnl_file_own(arena, fdopen(descriptor, "r+b"));
     const heading wanted = heading_for(fingerprint, ledger);
     heading found = {};
     if (fread(&found, 1, sizeof found, self->file) > 0 &&

@@ -86,7 +86,7 @@ Test(narma_l2, a_vanishing_gain_gives_a_finite_input_and_a_flag) {
     double u = 0;
     void *memory = nnl_alloc(test_arena(), 1, made->memory_size);
     const nnl_sample in = {.measured = &(double){1}, .setpoint = &(double){2}, .flags = &flags};
-    made->law->reset(made->constants, memory, &in, &u, &(nnl_rng){});
+    nnl_law_reset(made->law, made->constants, memory, &in, &u, &(nnl_rng){});
     made->law->step(made->constants, memory, &in, &u);
     cr_assert_leq(fabs(u), 10);
     cr_assert(flags & NNL_GUARDED);

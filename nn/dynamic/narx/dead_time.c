@@ -14,10 +14,6 @@ typedef struct {
     nnl_arena *arena;
 } search;
 
-static size_t smaller(size_t a, size_t b) {
-    return a < b ? a : b;
-}
-
 static double criterion(const search *self) {
     const nnl_lags lags = nnl_lags_new(self->model, self->na, self->nb, self->nk);
     return nnl_lag_moments_criterion(self->moments, &lags, self->arena);
@@ -65,21 +61,21 @@ nnl_dead_times nnl_dead_times_find(const nnl_dynamic *model, const nnl_lag_momen
                                    const nnl_orders *given, nnl_arena *arena) {
     const size_t m = model->n_inputs;
     const size_t affordable =
-        smaller(MOST_TERMS, moments->moments.rows / ROWS_PER_TERM) / (m + model->n_outputs);
-    const size_t order = affordable > 0 ? smaller(MOST_ORDER, affordable) : 1;
+        nnl_smaller(MOST_TERMS, moments->moments.rows / ROWS_PER_TERM) / (m + model->n_outputs);
+    const size_t order = affordable > 0 ? nnl_smaller(MOST_ORDER, affordable) : 1;
     nnl_lag_moments with_prior = *moments;
     if (moments->moments.rows > moments->moments.products.rows) {
         with_prior.ridge = nnl_moments_ridge(moments->moments, model->n_outputs, arena);
     }
     const search self = {model,
                          &with_prior,
-                         smaller(order, moments->widest.na),
+                         nnl_smaller(order, moments->widest.na),
                          NNL_NEW(arena, size_t, m),
                          NNL_NEW(arena, size_t, m),
                          arena};
     const nnl_dead_times times = {self.nk, NNL_NEW(arena, size_t, m), NNL_NEW(arena, size_t, m)};
     for (size_t j = 0; j < m; j++) {
-        self.nb[j] = smaller(order, moments->widest.nb[j] - 1);
+        self.nb[j] = nnl_smaller(order, moments->widest.nb[j] - 1);
         self.nk[j] = 1;
     }
     for (size_t j = 0; j < m; j++) {
@@ -89,8 +85,9 @@ nnl_dead_times nnl_dead_times_find(const nnl_dynamic *model, const nnl_lag_momen
     }
     for (size_t j = 0; j < m; j++) {
         self.nk[j] = times.least[j];
-        self.nb[j] = given->nb[j] != NNL_NONE ? given->nb[j]
-                                              : smaller(order, moments->widest.nb[j] - self.nk[j]);
+        self.nb[j] = given->nb[j] != NNL_NONE
+                         ? given->nb[j]
+                         : nnl_smaller(order, moments->widest.nb[j] - self.nk[j]);
     }
     for (size_t i = 0; i < (m > 1 ? PASSES : 1) * m; i++) {
         if (given->nk[i % m] == NNL_NONE) {

@@ -4,10 +4,6 @@
 #include <stdint.h>
 #include <string.h>
 
-static size_t larger(size_t a, size_t b) {
-    return a > b ? a : b;
-}
-
 nnl_dynamic nnl_ensemble_model(nnl_dynamic blank, const nnl_member *members, size_t count,
                                nnl_arena *arena) {
     nnl_ensemble *self = NNL_NEW(arena, nnl_ensemble, 1);
@@ -19,9 +15,9 @@ nnl_dynamic nnl_ensemble_model(nnl_dynamic blank, const nnl_member *members, siz
     model.n_weights = model.work_size = 0;
     for (const nnl_member *member = members; member < members + count; member++) {
         self->n_core += nnl_member_order(member);
-        self->longest_delay = larger(self->longest_delay, nnl_member_longest_delay(member));
+        self->longest_delay = nnl_larger(self->longest_delay, nnl_member_longest_delay(member));
         model.n_weights += nnl_state_space_size(&member->net);
-        model.work_size = larger(model.work_size, nnl_member_work_size(member));
+        model.work_size = nnl_larger(model.work_size, nnl_member_work_size(member));
         model.is_linear &= nnl_member_units(member) == 0;
         for (size_t i = 0; i < model.n_inputs; i++) {
             model.has_feedthrough |=
@@ -78,7 +74,7 @@ static const char *span_text(const nnl_ensemble *self, size_t (*count_of)(const 
     for (size_t i = 0; i < self->count; i++) {
         const size_t count = count_of(&self->members[i]);
         least = count < least ? count : least;
-        most = larger(most, count);
+        most = nnl_larger(most, count);
     }
     return least < most ? nnl_format(arena, "%zu to %zu %ss", least, most, noun)
                         : nnl_format(arena, "%zu %s%s", most, noun, most == 1 ? "" : "s");

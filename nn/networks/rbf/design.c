@@ -23,13 +23,9 @@ static const nnl_cluster_method methods[] = {
     [NNL_RBF_MOUNTAIN] = nnl_cluster_mountain,
 };
 
-static size_t smaller(size_t a, size_t b) {
-    return a < b ? a : b;
-}
-
 static size_t usual_units(const nnl_dataset *data) {
-    return smaller(smaller(USUAL_UNITS, USUAL_UNITS_PER_INPUT * data->n_inputs),
-                   (data->rows + 1) / 2);
+    return nnl_smaller(nnl_smaller(USUAL_UNITS, USUAL_UNITS_PER_INPUT * data->n_inputs),
+                       (data->rows + 1) / 2);
 }
 
 static nnl_matrix place(nnl_cluster_method method, size_t count, bool finds_count,
@@ -93,8 +89,8 @@ static nnl_status design_by_selection(nnl_network *net, const nnl_training *task
                         : task->goal > 0  ? MOST_FOUND_UNITS
                                           : usual;
     const size_t enough = task->data->rows > FEW_ROWS ? CANDIDATES / 2 : CANDIDATES;
-    const size_t candidates = smaller(most > enough ? 2 * most : enough, NNL_RBF_MOST_UNITS);
-    const size_t trial = given->hidden > 0 ? smaller(most, (task->data->rows + 1) / 2) : usual;
+    const size_t candidates = nnl_smaller(most > enough ? 2 * most : enough, NNL_RBF_MOST_UNITS);
+    const size_t trial = given->hidden > 0 ? nnl_smaller(most, (task->data->rows + 1) / 2) : usual;
     NNL_TRY(adopt(net, place(nnl_cluster_kmeans, trial, false, net, task), task->arena, err));
     nnl_rbf_set_widths(net, task, true);
     NNL_TRY(adopt_at_same_width(net, place(nnl_cluster_rows, candidates, false, net, task),

@@ -4,9 +4,9 @@
 #include <glob.h>
 
 /* Each is named TARGET-WHAT. */
-Test(fuzz, what_once_broke_a_reader_no_longer_does) {
+Test(fuzz, no_kept_input_breaks_a_reader) {
     glob_t found;
-    cr_assert_eq(glob(NNLOOP_SOURCE "/tests/fuzz/found/*", 0, nullptr, &found), 0);
+    cr_assert_eq(glob(NNLOOP_SOURCE "/tests/fuzz/kept/*", 0, nullptr, &found), 0);
     for (size_t i = 0; i < found.gl_pathc; i++) {
         const char *name = strrchr(found.gl_pathv[i], '/') + 1;
         nnl_bytes bytes;
