@@ -74,6 +74,10 @@ if(PROJECT_IS_TOP_LEVEL)
   target_link_libraries(bench_evaluate PRIVATE libnnloop fann)
   add_executable(bench_narx_model EXCLUDE_FROM_ALL scripts/workloads/narx_model.c)
   target_link_libraries(bench_narx_model PRIVATE libnnloop)
+  # For scripts/lint.
+  file(GLOB example_sources docs/examples/*.c)
+  add_library(examples OBJECT EXCLUDE_FROM_ALL ${example_sources})
+  target_link_libraries(examples PRIVATE nnloop::nnloop)
   # For scripts/fuzz.
   add_executable(fuzzer EXCLUDE_FROM_ALL scripts/workloads/fuzz.c tests/fuzz/targets.c)
   target_link_libraries(fuzzer PRIVATE libnnloop)

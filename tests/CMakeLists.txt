@@ -7,7 +7,10 @@ target_link_libraries(nnloop_tests PRIVATE -Wl,--whole-archive libnnloop -Wl,--n
                       ${criterion_LIBRARY})
 target_compile_definitions(nnloop_tests PRIVATE
   NNLOOP_COMMAND="$<TARGET_FILE:nnloop>" NNLOOP_SOURCE="${PROJECT_SOURCE_DIR}"
-  NNLOOP_LOCALES="${CMAKE_CURRENT_BINARY_DIR}" $<$<BOOL:${NNLOOP_SANITIZE}>:NNLOOP_SANITIZED>)
+  NNLOOP_LOCALES="${CMAKE_CURRENT_BINARY_DIR}")
+if(NNLOOP_SANITIZE)
+  target_compile_definitions(nnloop_tests PRIVATE NNLOOP_SANITIZED)
+endif()
 
 # A locale with a decimal comma, which the machine need not have.
 add_custom_command(OUTPUT de_DE/LC_NUMERIC

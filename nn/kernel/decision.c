@@ -35,6 +35,7 @@ void nnl_perceptron_forward(const void *shape, const nnl_real *weights, const nn
     }
 }
 
+/* NOLINTBEGIN(readability-non-const-parameter): all of its kind have one signature */
 void nnl_prototypes_forward(const void *shape, const nnl_real *weights, const nnl_real *x,
                             nnl_real *work, nnl_real *y) {
     const nnl_prototypes *net = shape;
@@ -53,3 +54,4 @@ void nnl_prototypes_forward(const void *shape, const nnl_real *weights, const nn
         *y = sqrt(winner.squared_distance);
     }
 }
+/* NOLINTEND(readability-non-const-parameter) */

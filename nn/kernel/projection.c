@@ -1,5 +1,6 @@
 #include "nn/kernel/projection.h"
 
+/* NOLINTBEGIN(readability-non-const-parameter): all of its kind have one signature */
 void nnl_projection_forward(const void *shape, const nnl_real *weights, const nnl_real *x,
                             nnl_real *work, nnl_real *y) {
     const size_t count = ((const nnl_projection *)shape)->count;
@@ -22,3 +23,4 @@ void nnl_projection_forward(const void *shape, const nnl_real *weights, const nn
     }
     y[count] = sqrt(squares);
 }
+/* NOLINTEND(readability-non-const-parameter) */

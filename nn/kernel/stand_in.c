@@ -57,11 +57,13 @@ void nnl_stand_in_settle(const nnl_stand_in *self, nnl_real *memory, const nnl_r
     }
 }
 
+/* NOLINTBEGIN(readability-non-const-parameter): all of its kind have one signature */
 static void evaluate(const void *model, const nnl_real *x, const nnl_real *u, nnl_real *y,
                      nnl_real *next, nnl_real *work) {
     const nnl_trained *net = model;
     (void)x, (void)next;
     net->forward(net->shape, net->weights, u, work, y);
 }
+/* NOLINTEND(readability-non-const-parameter) */
 
 const nnl_recursion nnl_network_recursion = {.step = evaluate};

@@ -44,7 +44,7 @@ static void write_latex(const nnl_findings *findings, const nnl_sheet *sheet, FI
     nnl_write(file, "%s\\begin{table}[htbp]\n\\centering\n\\caption{%s: %s}\n\\begin{tabular}{",
               sheet == findings->sheets ? "% These need \\usepackage{booktabs}.\n" : "",
               nnl_latex_text(findings->title, arena), nnl_latex_text(sheet->caption, arena));
-    for (size_t i = 0; i < sheet->columns; i++) {
+    for (size_t i = 0; i < sheet->n_cells && i / sheet->columns == 0; i++) {
         nnl_write(file, sheet->cells[i].is_number ? "r" : "l");
     }
     nnl_write(file, "}\n\\toprule\n");

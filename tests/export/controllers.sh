@@ -37,7 +37,8 @@ replay "$scenario" lqr observed --set 'sensor.measured=[y]'
 cp "$scenario" loop.yaml
 echo '#include <nnloop/types.h>' >plugin.c
 table='' checks=''
-for name in $(awk -F '[ :]+' 'inside { print $2 } /^controllers/ { inside = 1 }' "$scenario"); do
+mapfile -t names < <(awk -F '[ :]+' 'inside { print $2 } /^controllers/ { inside = 1 }' "$scenario")
+for name in "${names[@]}"; do
     replay "$scenario" "$name" "$name" --learned
     replay "$scenario" "$name" "f_$name" --float --name "f_$name"
     reads=$(sed -n 's/.*_MEASURED_\(.*\),.*/"\1",/p' "f_$name/f_$name.h" | tr -d '\n')
