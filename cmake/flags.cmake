@@ -5,7 +5,7 @@ add_library(nnloop_flags INTERFACE)
 target_compile_definitions(nnloop_flags INTERFACE _GNU_SOURCE)
 target_compile_options(nnloop_flags INTERFACE
   -Wall -Wextra -Wconversion -Wshadow $<$<BOOL:${NNLOOP_WERROR}>:-Werror>
-  $<$<C_COMPILER_ID:Clang>:-Wno-enum-float-conversion>
+  "$<$<C_COMPILER_ID:Clang>:-Wno-enum-float-conversion;-Wno-pass-failed>"
   # Never -ffast-math: NaN checks must work. These only let loops with sqrt and ?: vectorise.
   -fno-math-errno -fno-trapping-math -ffp-contract=fast
   # Loops over lanes are marked. -O3 would also vectorise the short loops over a single run's
