@@ -2,6 +2,8 @@ find_library(criterion_LIBRARY criterion REQUIRED)
 
 file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS *.c)
 add_executable(nnloop_tests ${test_sources})
+# They would take longer to optimise than to run.
+set_source_files_properties(${test_sources} PROPERTIES COMPILE_OPTIONS -O0)
 # Linking all of the library finds a name that two files define.
 target_link_libraries(nnloop_tests PRIVATE -Wl,--whole-archive libnnloop -Wl,--no-whole-archive
                       ${criterion_LIBRARY})
@@ -88,7 +90,7 @@ set_tests_properties(chain_run PROPERTIES FIXTURES_REQUIRED chain)
 
 # The sanitizers slow training more than tenfold, so scripts/test leaves these out under them.
 set_tests_properties(${long_tests} chain_identify chain_run run_narendra_control_8
-                     step_parts_stand_alone PROPERTIES LABELS long)
+                     train_nguyen_widrow train_trainers step_parts_stand_alone PROPERTIES LABELS long)
 set_tests_properties(units export_controllers manual PROPERTIES COST 100)
 
 # Without this, Criterion lets a leak pass.

@@ -55,7 +55,9 @@ Test(export, a_model_takes_up_the_plants_state) {
     test_file("log.csv", log);
     for (size_t i = 0; i < NNL_COUNT(types); i++) {
         cr_assert_eq(
-            nnloop(TEST_FORMAT("identify log.csv --model %s --no-plots -o fit", types[i])).status,
+            nnloop(TEST_FORMAT("identify log.csv --model %s --effort quick --no-plots -o fit",
+                               types[i]))
+                .status,
             0);
         cr_assert_eq(nnloop("export fit/model.json --name m -o c").status, 0);
         assert_program_passes(

@@ -172,8 +172,9 @@ Test(api, a_stored_model_steps_as_predict_does) {
     }
     nnloop_error error;
     const nnloop_data data = {ROWS, 1, 1, u, .outputs = y};
-    test_file("model.json", nnloop_model_json(kept(
-                                nnloop_identify(&data, "model: state_space", &error), &error)));
+    test_file("model.json",
+              nnloop_model_json(kept(
+                  nnloop_identify(&data, "{model: state_space, effort: quick}", &error), &error)));
     test_file("new.csv", "u\n1\n2\n0\n");
     nnloop_model *model = kept(nnloop_model_load(test_file("model.json", nullptr), &error), &error);
     const char *row = strchr(nnloop("predict model.json new.csv").out, '\n');

@@ -200,7 +200,7 @@ Test(dynamic_battery, an_unstable_plant_in_closed_loop_gets_a_model, LONG_TEST) 
 }
 
 /* A model or a refusal will do, but nothing that is not finite. */
-Test(dynamic_battery, scraps_of_data_do_no_harm) {
+Test(dynamic_battery, scraps_of_data_do_no_harm, LONG_TEST) {
     const size_t lengths[] = {2, 5, 12, 30};
     EACH_TYPE(type) {
         for (size_t i = 0; i < 2 * NNL_COUNT(lengths); i++) {

@@ -69,7 +69,7 @@ static double error_of(const char *model, double noise) {
     return test_free_run_error(&test_identify(model, &samples)->model, &unseen);
 }
 
-Test(narx, networks_beat_the_linear_model_on_a_bent_plant) {
+Test(narx, networks_beat_the_linear_model_on_a_bent_plant, LONG_TEST) {
     const double linear = error_of("arx", 0.01);
     const char *const models[] = {"narx",
                                   "narma_l2",
