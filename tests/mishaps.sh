@@ -4,7 +4,7 @@
 set -euo pipefail
 nnloop=$1
 scratch=$(mktemp -d)
-trap 'rm -rf "$scratch"' EXIT
+trap 'rm -rf "$scratch" || true' EXIT
 cd "$scratch"
 
 "$nnloop" new s.yaml >/dev/null
@@ -13,7 +13,7 @@ run=("$nnloop" run s.yaml --set require=null)
 "${run[@]}" --seed 2 -o new >/dev/null
 
 afresh() {
-    rm -rf out
+    [[ ! -e out ]] || mv out "$(mktemp -d -p .)" # a stray gnuplot may still be writing there
     cp -r old out
 }
 
@@ -56,6 +56,6 @@ for signal in INT KILL; do
             cmp -s "$file" "out/${file#old/}" || cmp "new/${file#old/}" "out/${file#old/}"
         done
         "${run[@]}" --seed 2 -o out >/dev/null
-        diff -r new out
+        diff -r --exclude '.nnloop-staging*' new out
     done
 done

@@ -6,6 +6,7 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
 #include <sys/stat.h>
@@ -30,15 +31,17 @@ struct nnl_folder {
     nnl_arena *arena;
 };
 
-static void remove_staging(const nnl_folder *self) {
-    const int descriptor = open(self->staging, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
+#define STAGING ".nnloop-staging"
+
+static void remove_staging(const char *path) {
+    const int descriptor = open(path, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
     DIR *listing = descriptor >= 0 ? fdopendir(descriptor) : nullptr;
     if (listing) {
         for (const struct dirent *entry = nullptr; (entry = readdir(listing));) {
             unlinkat(descriptor, entry->d_name, 0);
         }
         closedir(listing);
-        rmdir(self->staging);
+        rmdir(path);
     }
 }
 
@@ -57,7 +60,7 @@ static void release(void *object) {
         }
     }
     if (self->staging) {
-        remove_staging(self);
+        remove_staging(self->staging);
     }
     for (size_t i = self->n_made; i-- > 0;) {
         rmdir(self->made[i]); /* only if it is still empty */
@@ -82,6 +85,24 @@ static nnl_status make_folders(nnl_folder *self, nnl_error *err) {
     return NNL_OK;
 }
 
+static void close_listing(void *listing) {
+    closedir(listing);
+}
+
+/* Those of runs that were killed. Such a run's gnuplot may still be writing, so one may stay. */
+static void remove_old_stagings(const nnl_folder *self) {
+    DIR *listing = opendir(self->path);
+    if (!listing) {
+        return;
+    }
+    nnl_own(self->arena, listing, close_listing);
+    for (const struct dirent *entry = nullptr; (entry = readdir(listing));) {
+        if (nnl_starts_with(entry->d_name, STAGING)) {
+            remove_staging(nnl_join(self->arena, self->path, "/", entry->d_name));
+        }
+    }
+}
+
 nnl_status nnl_folder_open(const char *path, nnl_folder **folder, nnl_arena *arena,
                            nnl_error *err) {
     holder *held = nnl_own(arena, NNL_NEW(arena, holder, 1), release);
@@ -98,9 +119,9 @@ nnl_status nnl_folder_open(const char *path, nnl_folder **folder, nnl_arena *are
                         "another nnloop is writing here; wait, or choose another folder with -o");
     }
     NNL_TRY(nnl_manifest_read(path, &self->old, self->arena, err));
-    self->staging = nnl_format(self->arena, "%s/.nnloop-staging", path);
-    remove_staging(self); /* of a run that was killed */
-    return mkdir(self->staging, 0777) == 0 ? NNL_OK : NNL_FAIL_IO(err, path, "write in");
+    remove_old_stagings(self);
+    self->staging = mkdtemp(nnl_format(self->arena, "%s/" STAGING "-XXXXXX", path));
+    return self->staging ? NNL_OK : NNL_FAIL_IO(err, path, "write in");
 }
 
 const char *nnl_folder_staging(const nnl_folder *folder) {
