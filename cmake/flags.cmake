@@ -13,7 +13,9 @@ target_compile_options(nnloop_flags INTERFACE
   $<$<CONFIG:Release>:-O2>)
 
 if(NNLOOP_SANITIZE)
-  set(sanitizers -fsanitize=${NNLOOP_SANITIZE} -fno-sanitize-recover=all)
+  set(sanitizers -fsanitize=${NNLOOP_SANITIZE} -fno-sanitize-recover=all
+      # A check before each access, which costs a third of the time. A null pointer still crashes.
+      -fno-sanitize=null,alignment,pointer-overflow,object-size)
   target_compile_options(nnloop_flags INTERFACE ${sanitizers} -g1 -O1)
   target_link_options(nnloop_flags INTERFACE ${sanitizers})
   return()

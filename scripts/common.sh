@@ -72,6 +72,11 @@ build() {
     quietly cmake --build "$1" --target "$2" --parallel "$(getconf _NPROCESSORS_ONLN)"
 }
 
+# run_tests FOLDER [CTEST_OPTION...]
+run_tests() {
+    ctest --test-dir "$@" --output-on-failure --no-tests=error --parallel "$(getconf _NPROCESSORS_ONLN)"
+}
+
 # replace_table PAGE START TABLE: puts the file TABLE in place of the Markdown table that begins with START.
 replace_table() {
     awk -v start="$2" -v table="$3" '

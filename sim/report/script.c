@@ -10,11 +10,12 @@ enum {
     KEY_ROW = 20
 };
 enum { TICK_WIDTH = 60, TICK_HEIGHT = 26 };
-enum { MOST_MARKS = 50, CHARACTER = 7, KEY_SAMPLE = 52, LEFT = 82, RIGHT = 22, COLOUR_BAR = 113 };
+enum { MOST_MARKS = 50, CHARACTER = 8, KEY_SAMPLE = 52, LEFT = 82, RIGHT = 22, COLOUR_BAR = 113 };
 
 /* These tell curves apart in grey. */
 static const char *const dashes[] = {
-    "solid", "(9, 3)", "(3, 3)", "(9, 3, 2, 3)", "(16, 4)", "(5, 5)", "(9, 2, 2, 2, 2, 2)"};
+    "solid", "(9, 3)", "(3, 3)", "(9, 3, 2, 3)", "(16, 4)", "(5, 5)", "(9, 2, 2, 2, 2, 2)",
+    "(2, 6)"};
 static const int point_shapes[] = {7, 9, 5, 13, 11, 1, 2};
 
 typedef struct {
@@ -274,11 +275,11 @@ static void write_frame(script *self) {
     }
     write_range(file, 'x', figure->x_range, 0);
     for (size_t i = 0; i < figure->n_marks && i < MOST_MARKS; i++) {
-        nnl_write(
-            file,
-            "set arrow from first %.10g, graph 0 to first %.10g, graph 1 nohead dt (2, 4) lc rgb "
-            "'#505050'\n",
-            figure->marks[i], figure->marks[i]);
+        nnl_write(file,
+                  "set arrow from first %.10g, graph 0 to first %.10g, graph 1 nohead dt (2, "
+                  "4) lc rgb "
+                  "'#505050'\n",
+                  figure->marks[i], figure->marks[i]);
     }
     if (is_in_perspective(figure)) {
         nnl_write(file, "set multiplot\n");

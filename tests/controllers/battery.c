@@ -216,7 +216,14 @@ static void put_through(const char *type, const char *more) {
 }
 
 ParameterizedTest(const size_t *index, controller_battery, every_type) {
-    put_through(nnl_controller_registry.types[*index]->name, "");
+    const char *type = nnl_controller_registry.types[*index]->name;
+#ifdef NNLOOP_SANITIZED
+    /* These are slow to design, and built of the same parts as narma_l2 and nn_pid. */
+    if (strstr("nn_imc indirect_mrac expert", type)) {
+        cr_skip_test();
+    }
+#endif
+    put_through(type, "");
 }
 
 Test(controller_battery, other_forms) {

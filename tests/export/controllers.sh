@@ -40,18 +40,20 @@ table='' checks=''
 mapfile -t names < <(awk -F '[ :]+' 'inside { print $2 } /^controllers/ { inside = 1 }' "$scenario")
 for name in "${names[@]}"; do
     replay "$scenario" "$name" "$name" --learned
-    replay "$scenario" "$name" "f_$name" --float --name "f_$name"
+    "$nnloop" export "$scenario" --controller "$name" --float --name "f_$name" -o "f_$name" >/dev/null
+    (cd "f_$name" && cc -std=c99 -Wall -Wextra -Wdouble-promotion -Werror -fPIC -c ./*.c &&
+        cc ./*.o -lm -o replay && ./replay)
     reads=$(sed -n 's/.*_MEASURED_\(.*\),.*/"\1",/p' "f_$name/f_$name.h" | tr -d '\n')
     sed "s/NAME/f_$name/g" "$root/tests/export/adapter.c.in" >>plugin.c
     table+="{\"f_$name\", .reads = (const char *const[]){$reads 0}, .memory_size = sizeof(f_${name}_state),"
     table+=" .reset = f_${name}_start, .step = f_${name}_command, .update = f_${name}_tell},"
     echo "  f_$name: {type: f_$name, setpoint: reference}" >>loop.yaml
     checks+="  - abs(f_$name.y.rmse / $name.y.rmse - 1) < 0.02"$'\n'
-    rm "f_$name/f_${name}_replay.c"
+    rm "f_$name/f_${name}_replay".[co]
 done
 echo "const nnloop_types nnloop_plugin = {1, 0, (const nnloop_controller_type[]){$table {0}}};" >>plugin.c
 printf 'require:\n%s' "$checks" >>loop.yaml
-cc -shared -fPIC -Wdouble-promotion -Werror -I "$root/include" plugin.c f_*/*.c -lm -o plugin.so
+cc -shared -fPIC -I "$root/include" plugin.c f_*/*.o -lm -o plugin.so
 "$nnloop" --plugin plugin.so run loop.yaml --no-plots --no-traces
 
 # An export needs only libm, and holds no variable.
