@@ -17,7 +17,7 @@ export C_INCLUDE_PATH=$root/include CFLAGS=-O0
 for name in log other_day new data unseen train test; do
     awk -v seed="$name" 'BEGIN {
         print "u,y"
-        for (k = 0; k < 150; k++) { u = sin(length(seed) + k * k); print u "," y + 0; y = y / 2 + u }
+        for (k = 0; k < 80; k++) { u = sin(length(seed) + k * k); print u "," y + 0; y = y / 2 + u }
     }' >"$name.csv"
 done
 

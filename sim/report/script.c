@@ -278,7 +278,7 @@ static void write_frame(script *self) {
         nnl_write(file,
                   "set arrow from first %.10g, graph 0 to first %.10g, graph 1 nohead dt (2, "
                   "4) lc rgb "
-                  "'#505050'\n",
+                  "'#404040'\n",
                   figure->marks[i], figure->marks[i]);
     }
     if (is_in_perspective(figure)) {
