@@ -135,7 +135,6 @@ const char *schema_text(nnl_arena *arena) {
                                "A scenario or a study of nnloop", "type", "object", "if",
                                "required", "data", "then", link_to("any_study"), "else",
                                link_to("scenario"), "definitions", definitions);
-    return nnl_own(
-        arena, json_dumps(nnl_json_own(arena, schema), JSON_INDENT(1) | JSON_REAL_PRECISION(15)),
-        free);
+    return nnl_json_text(nnl_json_own(arena, schema), JSON_INDENT(1) | JSON_REAL_PRECISION(15),
+                         arena);
 }

@@ -14,7 +14,7 @@ target_compile_options(nnloop_flags INTERFACE
 
 if(NNLOOP_SANITIZE)
   set(sanitizers -fsanitize=${NNLOOP_SANITIZE} -fno-sanitize-recover=all
-      # A check before each access, which costs a third of the time. A null pointer still crashes.
+      # These check each access, which slows the build and the tests. A null pointer still crashes.
       -fno-sanitize=null,alignment,pointer-overflow,object-size)
   target_compile_options(nnloop_flags INTERFACE ${sanitizers} -g1 -O1)
   target_link_options(nnloop_flags INTERFACE ${sanitizers})

@@ -32,6 +32,14 @@ static inline nnl_range nnl_range_with(nnl_range range, double value) {
     return nnl_range_around(range, (nnl_range){value, value});
 }
 
+static inline nnl_range nnl_range_of(const double *values, size_t count) {
+    nnl_range range = {INFINITY, -INFINITY};
+    for (size_t i = 0; i < count; i++) {
+        range = nnl_range_with(range, values[i]);
+    }
+    return range;
+}
+
 /* The value so far along, by equal ratios or by equal differences. */
 static inline double nnl_range_at(nnl_range range, double share, bool has_equal_ratios) {
     return has_equal_ratios ? range.low * pow(range.high / range.low, share)

@@ -53,18 +53,19 @@ static size_t whole(channel *self, json_t *json, const char *key, size_t value, 
     (real(self, json, key "_low", &(range).low, INFINITY), \
      real(self, json, key "_high", &(range).high, -INFINITY))
 
-/* Returns the array, which it makes if it reads. */
+/* Returns the array, which it grows if it reads, so that more may be pushed. */
 static void *list(channel *self, json_t *json, const char *key, const void *items, size_t *count,
                   size_t size, void (*item)(channel *self, json_t *json, void *object)) {
     if (self->reads) {
         *count = json_array_size(json_object_get(json, key));
-        items = nnl_alloc(self->arena, *count, size);
     } else {
         json_object_set_new(json, key, json_array());
     }
     json_t *array = json_object_get(json, key);
     for (size_t i = 0; i < *count; i++) {
-        if (!self->reads) {
+        if (self->reads) {
+            items = nnl_grow(self->arena, (void *)items, i, size);
+        } else {
             json_array_append_new(array, json_object());
         }
         item(self, json_array_get(array, i), (char *)items + i * size);
@@ -155,7 +156,7 @@ const char *nnl_atlas_text(const nnl_figures *figures, nnl_arena *arena) {
         nnl_json_own(arena, json_pack("{s:s, s:i}", "format", FORMAT, "version", VERSION));
     nnl_figures copy = *figures;
     atlas(&(channel){.arena = arena}, json, &copy);
-    return nnl_own(arena, json_dumps(json, JSON_COMPACT), free);
+    return nnl_json_text(json, JSON_COMPACT, arena);
 }
 
 nnl_status nnl_atlas_read(const char *path, nnl_figures *figures, nnl_arena *arena,
@@ -171,12 +172,6 @@ nnl_status nnl_atlas_read(const char *path, nnl_figures *figures, nnl_arena *are
     if (json_integer_value(json_object_get(json, "version")) != VERSION || self.is_damaged) {
         return NNL_FAIL(err, NNL_IN_FILE(path),
                         "it is damaged, or from a later nnloop; run the study again");
-    }
-    /* More may be pushed, which needs an array that has only ever grown. */
-    const nnl_figures read = *figures;
-    figures->count = 0;
-    for (size_t i = 0; i < read.count; i++) {
-        *NNL_PUSH(arena, nnl_figure, figures->items, figures->count) = read.items[i];
     }
     return NNL_OK;
 }

@@ -26,22 +26,21 @@ static const double *column_of(const view *self, size_t signal, const char *suff
     return found != NNL_NONE ? self->table->columns[found].values + self->first : nullptr;
 }
 
-static nnl_range range_of(const double *values, size_t count) {
-    nnl_range range = NNL_NO_RANGE;
-    for (size_t i = 0; i < count; i++) {
-        range = nnl_range_with(range, values[i]);
-    }
-    return range;
-}
+typedef struct {
+    const double *x, *y;
+    size_t count;
+    nnl_range across, up;
+} path;
 
 /* Keeps each point that lies further than `gap` of the ranges from the last one kept. */
-static size_t thin_path(const double *x, const double *y, size_t count, double gap, FILE *file) {
-    const nnl_range across = range_of(x, count);
-    const nnl_range up = range_of(y, count);
+static size_t thin_path(const path *self, double gap, FILE *file) {
+    const double *x = self->x;
+    const double *y = self->y;
     size_t kept = 0;
-    for (size_t i = 0, last = 0; i < count; i++) {
-        if (i == 0 || i + 1 == count || fabs(x[i] - x[last]) > gap * (across.high - across.low) ||
-            fabs(y[i] - y[last]) > gap * (up.high - up.low)) {
+    for (size_t i = 0, last = 0; i < self->count; i++) {
+        if (i == 0 || i + 1 == self->count ||
+            fabs(x[i] - x[last]) > gap * (self->across.high - self->across.low) ||
+            fabs(y[i] - y[last]) > gap * (self->up.high - self->up.low)) {
             last = i;
             kept++;
             if (file) {
@@ -52,19 +51,18 @@ static size_t thin_path(const double *x, const double *y, size_t count, double g
     return kept;
 }
 
-static void write_points(const view *self, const double *x, const double *y, nnl_curve *curve,
-                         FILE *file) {
+static void write_points(const view *self, const path *points, nnl_curve *curve, FILE *file) {
     if (self->plot->x != NNL_NONE) {
         double gap = 0x1p-11;
-        while (thin_path(x, y, self->count, gap, nullptr) > MOST_PATH_POINTS) {
+        while (thin_path(points, gap, nullptr) > MOST_PATH_POINTS) {
             gap *= 2;
         }
-        thin_path(x, y, self->count, gap, file);
+        thin_path(points, gap, file);
         return;
     }
     nnl_sketch sketch = nnl_sketch_new(self->count, 1, self->scratch);
     for (size_t i = 0; i < self->count; i++) {
-        nnl_sketch_add(&sketch, x[i], &y[i]);
+        nnl_sketch_add(&sketch, points->x[i], &points->y[i]);
     }
     nnl_sketch_write(&sketch, file);
     curve->stroke =
@@ -86,10 +84,12 @@ static nnl_status add_curve(const view *self, size_t index, const char *suffix, 
         panel, nnl_format(self->arena, "%s.%zu.%zu", plot->name, index + 1, panel->n_curves + 1),
         (nnl_curve){title, .stroke = stroke, .colour = self->run}, self->folder, &file, self->arena,
         err));
-    write_points(self, x, y, &panel->curves[panel->n_curves - 1], file);
+    const path points = {x, y, self->count, nnl_range_of(x, self->count),
+                         nnl_range_of(y, self->count)};
+    write_points(self, &points, &panel->curves[panel->n_curves - 1], file);
     if (self->sets_scale) {
-        self->figure->x_range = nnl_range_around(self->figure->x_range, range_of(x, self->count));
-        panel->range = nnl_range_around(panel->range, range_of(y, self->count));
+        self->figure->x_range = nnl_range_around(self->figure->x_range, points.across);
+        panel->range = nnl_range_around(panel->range, points.up);
     }
     return nnl_folder_flush(self->folder, err);
 }

@@ -175,6 +175,14 @@ nnl_status nnl_folder_create(nnl_folder *folder, const char *name, FILE **file, 
     return open_claim(folder, &folder->claims[index], file, err);
 }
 
+nnl_status nnl_folder_write(nnl_folder *folder, const char *name, const char *text,
+                            nnl_error *err) {
+    FILE *file = nullptr;
+    NNL_TRY(nnl_folder_create(folder, name, &file, err));
+    nnl_write(file, "%s\n", text);
+    return NNL_OK;
+}
+
 nnl_status nnl_folder_create_scratch(nnl_folder *folder, const char *name, FILE **file,
                                      nnl_error *err) {
     claim *added = NNL_PUSH(folder->arena, claim, folder->claims, folder->n_claims);

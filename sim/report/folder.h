@@ -26,6 +26,9 @@ nnl_status nnl_folder_create_scratch(nnl_folder *folder, const char *name, FILE 
 /* The commit will remove nothing that an earlier run wrote. */
 void nnl_folder_keep_all(nnl_folder *folder);
 
+/* A whole file: the text, and a line's end. */
+nnl_status nnl_folder_write(nnl_folder *folder, const char *name, const char *text, nnl_error *err);
+
 /* Closes the files written so far, so that another program can read them. */
 nnl_status nnl_folder_flush(nnl_folder *folder, nnl_error *err);
 

@@ -22,14 +22,6 @@ nnl_status nnl_publish_begin(const nnl_study_options *options, const nnl_finding
     return options->no_plots ? NNL_OK : nnl_folder_claim(*folder, "report.html", err);
 }
 
-static nnl_status write_text(nnl_folder *folder, const char *name, const char *text,
-                             nnl_error *err) {
-    FILE *file = nullptr;
-    NNL_TRY(nnl_folder_create(folder, name, &file, err));
-    nnl_write(file, "%s\n", text);
-    return NNL_OK;
-}
-
 /* The title and the seed may have been defaults, which another file name or version would change.
  */
 static nnl_status resolve(nnl_findings *findings, nnl_folder *folder, nnl_error *err) {
@@ -42,7 +34,7 @@ static nnl_status resolve(nnl_findings *findings, nnl_folder *folder, nnl_error 
                                  nnl_node_scalar(settled[i][1], NNL_NOWHERE, arena), arena, err));
         }
     }
-    return write_text(
+    return nnl_folder_write(
         folder, NNL_RESOLVED_NAME,
         nnl_format(arena, "# As nnloop " NNL_VERSION " ran it, for 'nnloop %s'.\n%s",
                    findings->command,
@@ -57,7 +49,7 @@ static nnl_status write_report(nnl_findings *findings, nnl_figures figures, nnl_
     nnl_plots plots;
     NNL_TRY(resolve(findings, folder, err));
     NNL_TRY(nnl_tables_write(findings, folder, err));
-    NNL_TRY(write_text(folder, NNL_ATLAS_NAME, nnl_atlas_text(&figures, arena), err));
+    NNL_TRY(nnl_folder_write(folder, NNL_ATLAS_NAME, nnl_atlas_text(&figures, arena), err));
     NNL_TRY(nnl_folder_flush(folder, err));
     NNL_TRY(nnl_plots_read(findings->source, &figures.traces, &plots, arena, err));
     NNL_TRY(nnl_plots_draw(&plots, staging, &figures, folder, arena, err));
@@ -73,7 +65,7 @@ nnl_status nnl_publish(const nnl_study_options *options, nnl_findings *findings,
     if (!folder) {
         return NNL_OK;
     }
-    NNL_TRY(write_text(folder, "results.json", findings->json, err));
+    NNL_TRY(nnl_folder_write(folder, "results.json", findings->json, err));
     if (!options->no_plots) {
         if (options->replay) {
             findings->command =

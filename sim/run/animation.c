@@ -71,7 +71,7 @@ static void write_chain(const stage *self, const nnl_film *film, const nnl_pose 
                                 : " marker-start='url(#joint)' marker-mid='url(#joint)'",
               self->seconds);
     for (size_t i = 0; i < film->most; i++) {
-        write_pose(self, &poses[i < film->count ? i : film->count - 1]);
+        write_pose(self, &poses[nnl_smaller(i, film->count - 1)]);
         nnl_write(self->file, i + 1 < film->most ? ";" : "'/></polyline>\n");
     }
 }
@@ -115,7 +115,7 @@ static void write_timeline(const stage *self, const nnl_traces *traces, double e
 nnl_status nnl_run_animate(nnl_study *study, const nnl_trial *trials, nnl_error *err) {
     const nnl_traces *traces = &study->figures.traces;
     const nnl_film *first = &trials[0].film;
-    const size_t count = traces->n_runs < MOST_TILES ? traces->n_runs : MOST_TILES;
+    const size_t count = nnl_smaller(traces->n_runs, MOST_TILES);
     const size_t columns = count <= 3 ? count : count == 4 ? 2 : 3;
     if (first->most < 2) {
         return NNL_OK;

@@ -16,17 +16,15 @@ typedef struct {
 } painter;
 
 static nnl_figure *add_figure(const painter *self, const char *stem, const char *caption) {
-    nnl_figures *figures = &self->study->figures;
-    nnl_figure *figure = NNL_PUSH(self->study->arena, nnl_figure, figures->items, figures->count);
+    nnl_arena *arena = self->study->arena;
+    nnl_figure *figure =
+        nnl_figures_add(&self->study->figures, stem, caption,
+                        nnl_axis_label("time", self->traces->time_unit, arena), arena);
     const size_t rows = self->trials[self->longest].outcome.samples;
-    *figure = (nnl_figure){
-        .stem = stem,
-        .caption = caption,
-        .x_label = nnl_axis_label("time", self->traces->time_unit, self->study->arena),
-        .x_range = {0, nnl_clock_time(&self->scenario->clock, rows > 2 ? rows - 1 : 1)},
-        .marks = self->traces->marks,
-        .n_marks = self->traces->n_marks,
-    };
+    figure->x_range =
+        (nnl_range){0, nnl_clock_time(&self->scenario->clock, rows > 2 ? rows - 1 : 1)};
+    figure->marks = self->traces->marks;
+    figure->n_marks = self->traces->n_marks;
     return figure;
 }
 

@@ -63,13 +63,10 @@ void nnl_run_remark_on_learning(const nnl_study *study, const char *name,
 
 static nnl_status keep(nnl_study *study, const char *name, const char *ending, const char *text,
                        nnl_error *err) {
-    FILE *file = nullptr;
-    if (text && study->folder) {
-        NNL_TRY(nnl_folder_create(study->folder, nnl_format(study->arena, "%s.%s", name, ending),
-                                  &file, err));
-        nnl_write(file, "%s\n", text);
-    }
-    return NNL_OK;
+    return text && study->folder
+               ? nnl_folder_write(study->folder, nnl_join(study->arena, name, ".", ending), text,
+                                  err)
+               : NNL_OK;
 }
 
 nnl_status nnl_run_keep_learning(nnl_study *study, const char *name, const nnl_trial *trial,

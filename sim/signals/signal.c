@@ -77,11 +77,3 @@ nnl_status nnl_signal_period(const nnl_signal_task *task, double *period, double
     *period = isnan(frequency) ? *period : 1 / frequency;
     return NNL_OK;
 }
-
-nnl_range nnl_range_of(const double *values, size_t count) {
-    nnl_range range = {INFINITY, -INFINITY};
-    for (size_t i = 0; i < count; i++) {
-        range = nnl_range_with(range, values[i]);
-    }
-    return range;
-}

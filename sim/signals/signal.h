@@ -81,6 +81,4 @@ static inline double nnl_signal_or_centre(const nnl_signal_task *task, double gi
 nnl_status nnl_signal_period(const nnl_signal_task *task, double *period, double frequency,
                              nnl_error *err);
 
-nnl_range nnl_range_of(const double *values, size_t count);
-
 #endif

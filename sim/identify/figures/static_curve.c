@@ -68,7 +68,7 @@ static nnl_figure *static_figure(nnl_identify_study *study, size_t input, nnl_ra
         &study->figures, nnl_format(arena, "static%zu", input + 1),
         nnl_format(arena, "Static curve: where the model settles for a constant %s%s", name,
                    model->n_inputs > 1 ? ", with the other inputs at their means" : ""),
-        unit ? nnl_format(arena, "%s (%s)", name, unit) : name, arena);
+        nnl_axis_label(name, unit, arena), arena);
     figure->x_range = range;
     return figure;
 }
